@@ -1,0 +1,46 @@
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.db.models.functions import Lower
+from django.utils import timezone
+
+
+class User(AbstractUser):
+    is_organizer = models.BooleanField("may create competitions", default=False)
+    simulated = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(Lower("username"), name="user_name_in_any_case")]
+
+    @property
+    def may_organize(self) -> bool:
+        return self.is_organizer or self.is_superuser
+
+
+class Token(models.Model):
+    class Scope(models.TextChoices):
+        FULL = "full", "Everything that I can do"
+        SUBMIT = "submit", "Only download data, submit and read scores"
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=60)
+    digest = models.CharField(max_length=64, unique=True)
+    scope = models.CharField(max_length=10, choices=Scope, default=Scope.FULL)
+    created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(null=True, blank=True)
+
+
+class Site(models.Model):
+    """The one row of settings that belong to the whole site."""
+
+    name = models.CharField("site name", max_length=40, default="Podium")
+    open_signup = models.BooleanField("anyone may sign up", default=True)
+    setup_digest = models.CharField(max_length=64, blank=True)
+    demo_seeded = models.BooleanField(default=False)
+
+    @classmethod
+    def current(cls) -> "Site":
+        return cls.objects.filter(pk=1).first() or cls(pk=1)
+
+    @classmethod
+    def change(cls, **values: object) -> None:
+        cls.objects.update_or_create(pk=1, defaults=values)

@@ -1,0 +1,65 @@
+"""The metrics that organizers choose from: the built-in ones, and those that a site admin has added."""
+
+from typing import Any
+
+import scoring
+from accounts.refusals import Refusal, invalid
+from accounts.users import Person, require_admin
+from accounts.validation import save_unique
+from competitions.models import Competition, CustomMetric
+
+
+def metric_named(name: str) -> scoring.Metric:
+    if name in scoring.METRICS:
+        return scoring.METRICS[name]
+    custom = CustomMetric.objects.filter(name=name).first()
+    if custom is None:
+        raise invalid("metric", f"There is no metric called “{name}”.")
+    return scoring.custom_metric(custom.name, custom.source, custom.higher_is_better)
+
+
+def metric_fields(name: str, params: dict[str, Any] | None) -> dict[str, Any]:
+    """The checked values by which a competition or a solution version names its metric."""
+    metric = metric_named(name)
+    try:
+        checked = metric.check_params(params or {})
+    except scoring.InvalidMetric as error:
+        raise invalid("metric_params", str(error)) from error
+    return {"metric": name, "metric_params": checked, "higher_is_better": metric.higher_is_better}
+
+
+def metric_choices() -> dict[str, dict[str, str]]:
+    """Titles by name, by family."""
+    families: dict[str, dict[str, str]] = {}
+    for metric in scoring.METRICS.values():
+        families.setdefault(metric.family, {})[metric.name] = metric.title
+    if custom := dict(CustomMetric.objects.order_by("title").values_list("name", "title")):
+        families["Custom"] = custom
+    return families
+
+
+def describe_metric(name: str) -> scoring.Metric | CustomMetric:
+    """Something with the metric's `title` and `description`."""
+    return scoring.METRICS.get(name) or CustomMetric.objects.get(name=name)
+
+
+def save_custom_metric(admin: Person, metric: CustomMetric) -> None:
+    """Competitions keep the source that they were compiled with until an organizer rescores."""
+    require_admin(admin)
+    if metric.name in scoring.METRICS:
+        raise invalid("name", "A built-in metric has this name.")
+    try:
+        scoring.check_custom_source(metric.source)
+    except scoring.InvalidMetric as error:
+        raise invalid("source", str(error)) from error
+    save_unique(metric, "name", "Another metric has this name.")
+
+
+def delete_custom_metric(admin: Person, metric: CustomMetric) -> None:
+    require_admin(admin)
+    used = Competition.objects.filter(metric=metric.name) | Competition.objects.filter(
+        solution_versions__metric=metric.name
+    )
+    if used.exists():
+        raise Refusal("metric_in_use", "A competition uses this metric.")
+    metric.delete()

@@ -1,0 +1,102 @@
+"""Who is looking at a competition, and whether they may. Every door starts from `view`."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from allauth.account.models import EmailAddress
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+
+from accounts.models import User
+from accounts.refusals import Refusal, forbidden, not_found
+from accounts.users import Person, signed_in
+from competitions.models import Access, Competition, Membership, Role, RosterEntry, Team
+
+
+@dataclass
+class Viewer:
+    competition: Competition
+    person: Person
+    role: str | None = None
+    team_id: int | None = None
+    # They hold the join code of the competition or of its event.
+    has_code: bool = False
+
+    @property
+    def user(self) -> User:
+        return signed_in(self.person)
+
+    @property
+    def is_organizer(self) -> bool:
+        return self.role == Role.Kind.ORGANIZER
+
+    @property
+    def is_staff(self) -> bool:
+        return self.role is not None
+
+    def require_organizer(self) -> None:
+        signed_in(self.person)
+        if not self.is_organizer:
+            raise forbidden("Only an organizer of this competition can do this.")
+
+    def require_staff(self) -> None:
+        signed_in(self.person)
+        if not self.is_staff:
+            raise forbidden("Only a judge or organizer of this competition can do this.")
+
+    def team(self) -> Team:
+        """Their team, read afresh: a merge may have moved them since the request began."""
+        team = Team.objects.filter(memberships__competition=self.competition, memberships__user=self.user).first()
+        if team is None:
+            raise Refusal("not_joined", "Join the competition and accept its rules first.", 403)
+        team.competition = self.competition
+        self.team_id = team.pk
+        return team
+
+
+def view(person: Person, slug: str, codes: Collection[str] = ()) -> Viewer:
+    """Fetch and authorise together. To an outsider, an invite-only competition or a draft does not exist."""
+    found = Competition.objects.filter(slug=slug)
+    if person.is_authenticated:
+        own = {"competition": OuterRef("pk"), "user": person.pk}
+        found = found.annotate(
+            own_role=Subquery(Role.objects.filter(**own).values("kind")),
+            own_team=Subquery(Membership.objects.filter(**own).values("team_id")),
+        )
+    competition = next(iter(found), None)
+    if competition is None:
+        raise not_found()
+    viewer = Viewer(competition, person, getattr(competition, "own_role", None), getattr(competition, "own_team", None))
+    viewer.has_code = bool(codes) and found.filter(_unlocked_by(codes)).exists()
+    # Most requests are settled by the row in hand; the list below is the whole rule.
+    plainly = competition.launched_at and (competition.access == Access.OPEN or viewer.team_id)
+    if viewer.is_staff or plainly or visible_competitions(person, codes).filter(pk=competition.pk).exists():
+        return viewer
+    raise not_found()
+
+
+def visible_competitions(person: Person, codes: Collection[str] = ()) -> QuerySet[Competition]:
+    launched = Q(launched_at__isnull=False)
+    admitted = Q(access=Access.OPEN) | _unlocked_by(codes)
+    if not isinstance(person, User):
+        return Competition.objects.filter(launched & admitted)
+    own = {"competition": OuterRef("pk"), "user": person}
+    admitted |= Q(Exists(Membership.objects.filter(**own))) | listed(person)
+    return Competition.objects.filter(Q(Exists(Role.objects.filter(**own))) | launched & admitted)
+
+
+def listed(user: User, *, has_code: bool = False) -> Q:
+    """Competitions whose roster or list of domains names the user.
+
+    Anyone can sign up under a listed name that is still free, so an account newer than its entry needs the code too.
+    """
+    entries = RosterEntry.objects.filter(competition=OuterRef("pk"))
+    by_name = entries.filter(name=user.username.lower())
+    if not has_code:
+        by_name = by_name.filter(added_at__gte=user.date_joined)
+    addresses = EmailAddress.objects.filter(user=user, verified=True).values_list("email", flat=True)
+    by_domain = entries.filter(name__in=["@" + address.rpartition("@")[2].lower() for address in addresses])
+    return Q(Exists(by_name), access=Access.ROSTER) | Q(Exists(by_domain), access=Access.DOMAIN)
+
+
+def _unlocked_by(codes: Collection[str]) -> Q:
+    return Q(join_code__in=codes) | Q(event__join_code__in=codes)

@@ -1,0 +1,118 @@
+"""Reading a leaderboard. `open_board` checks access; nothing else hands out rows."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from django.db.models import Q, QuerySet
+
+from accounts.refusals import Refusal, invalid
+from competitions.audit import log
+from competitions.models import Competition
+from competitions.viewer import Viewer
+from leaderboard.medals import medal_for
+from leaderboard.models import RANK_ORDER, Board, Standing
+from submissions.models import Kind, Status
+from submissions.visibility import rounded
+
+
+@dataclass(slots=True)
+class Row:
+    rank: int | None  # None for a benchmark
+    team_id: int | None
+    team: str
+    score: float
+    entries: int
+    submitted_at: datetime
+    simulated: bool = False
+    rank_change: int | None = None
+    medal: str | None = None
+
+
+def open_board(viewer: Viewer, board: str, *, preview: bool = False) -> "Leaderboard":
+    """`preview` is a judge's or organizer's deliberate look at the private board before the reveal."""
+    competition = viewer.competition
+    if board not in Board.values:
+        raise invalid("board", "The board is public or private.")
+    if board == Board.PRIVATE and not competition.revealed_at:
+        if not (preview and viewer.is_staff):
+            raise Refusal("not_revealed", "The private leaderboard has not been revealed yet.", 403)
+        log(viewer, "private_seen", "Looked at the private leaderboard before the reveal.")
+    return Leaderboard(competition, Board(board))
+
+
+class Leaderboard:
+    """A sequence of ranked rows that paginators can count and slice."""
+
+    def __init__(self, competition: Competition, board: Board) -> None:
+        self.competition = competition
+        self.board = board
+
+    @property
+    def version(self) -> str:
+        """Differs whenever the rows may. It is the key of caches and ETags."""
+        return f"{self.competition.uid.hex}-{self.board}-{getattr(self.competition, f'{self.board}_version')}"
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __getitem__(self, positions: slice) -> list[Row]:
+        first = (positions.start or 0) + 1
+        columns = ("team", "team__name", "score", "entries", "submitted_at", "team__simulated")
+        rows = [
+            Row(rank, team_id, name, rounded(self.competition, score), *rest)
+            for rank, (team_id, name, score, *rest) in enumerate(self._ordered.values_list(*columns)[positions], first)
+        ]
+        if self.board == Board.PRIVATE:
+            for rank, row in enumerate(rows, first):
+                # A team that scored since the public ranks were read has no move to show yet.
+                row.rank_change = self._public_ranks.get(row.team_id, rank) - rank
+                row.medal = medal_for(rank, len(self))
+        return rows
+
+    def row_of(self, team_id: int | None) -> Row | None:
+        own = self._ordered.filter(team=team_id).values_list(*RANK_ORDER).first() if team_id else None
+        if own is None:
+            return None
+        key, moment, submission_id = own
+        earlier = Q(submitted_at__lt=moment) | Q(submitted_at=moment, submission_id__lt=submission_id)
+        ahead = self._ordered.filter(Q(sort_key__lt=key) | earlier, sort_key__lte=key).count()
+        rows = self[ahead : ahead + 1]
+        # Between the two queries another score may have moved the team.
+        return rows[0] if rows and rows[0].team_id == team_id else self.row_of(team_id)
+
+    def benchmarks(self) -> list[tuple[int, Row]]:
+        """Each benchmark, best first, with the number of teams that match or beat it."""
+        marks = self.competition.submissions.filter(kind=Kind.BENCHMARK, status=Status.SCORED, invalidated_for="")
+        scored = marks.values_list(f"result__{self.board}", "description", "received_at")
+        return [
+            (
+                self._ordered.filter(sort_key__lte=self.competition.sort_key(score)).count(),
+                Row(None, None, name, rounded(self.competition, score), 1, moment),
+            )
+            for score, name, moment in sorted(
+                (mark for mark in scored if mark[0] is not None), key=lambda mark: self.competition.sort_key(mark[0])
+            )
+        ]
+
+    def with_benchmarks(self, start: int, stop: int) -> list[Row]:
+        """A page of rows, with the benchmarks that fall on it in their places."""
+        rows = self[start:stop]
+        end = start + len(rows)
+        for ahead, benchmark in reversed(self.benchmarks()):
+            if start < ahead <= end or ahead == start == 0:
+                rows.insert(ahead - start, benchmark)
+        return rows
+
+    @property
+    def _ordered(self) -> QuerySet[Standing]:
+        return Standing.objects.filter(competition=self.competition, board=self.board).order_by(*RANK_ORDER)
+
+    @cached_property
+    def _size(self) -> int:
+        return self._ordered.count()
+
+    @cached_property
+    def _public_ranks(self) -> dict[int | None, int]:
+        order = Leaderboard(self.competition, Board.PUBLIC)._ordered.values_list("team", flat=True)
+        return {team_id: rank for rank, team_id in enumerate(order, 1)}

@@ -1,0 +1,70 @@
+"""Standings, members and submissions as CSV that is safe to open in a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from accounts.refusals import not_found
+from competitions.viewer import Viewer
+from leaderboard.boards import Leaderboard, open_board
+from leaderboard.models import Board
+from submissions.history import show
+from submissions.visibility import submissions_for
+
+FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+SUBMISSION_COLUMNS = (
+    *("id", "team", "submitted_by", "submitted_at", "kind", "status", "public_score", "private_score", "final"),
+    *("cv_score", "description", "file_name", "sha256", "error", "invalidated_for"),
+)
+
+
+def export(viewer: Viewer, name: str) -> bytes:
+    """`name` is public, private, members or submissions. Before the reveal, exporting the private board is logged."""
+    if name in Board.values:
+        return standings_csv(open_board(viewer, name, preview=True))
+    viewer.require_staff()
+    if name == "members":
+        members = viewer.competition.memberships.select_related("team", "user").order_by("team__name_key", "id")
+        return _as_csv(
+            ("team", "username", "captain", "accepted_rules_at", "disqualified_for"),
+            (
+                (
+                    m.team.name,
+                    m.user.username,
+                    m.team.captain_id == m.user_id,
+                    m.accepted_rules_at,
+                    m.team.disqualified_for,
+                )
+                for m in members
+            ),
+        )
+    if name == "submissions":
+        return _table(SUBMISSION_COLUMNS, show(viewer, submissions_for(viewer).reverse()))
+    raise not_found()
+
+
+def standings_csv(board: Leaderboard) -> bytes:
+    private = ("rank_change", "medal") if board.board == Board.PRIVATE else ()
+    return _table(("rank", "team", "score", "entries", "submitted_at", *private), board[:])
+
+
+def _table(columns: Sequence[str], records: Iterable[object]) -> bytes:
+    return _as_csv(columns, ([getattr(record, column) for column in columns] for record in records))
+
+
+def _as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    text = io.StringIO()
+    # With text always quoted, a spreadsheet that splits at semicolons finds no formula inside a name either.
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(header)
+    writer.writerows([_cell(value) for value in row] for row in rows)
+    return text.getvalue().encode("utf-8-sig")  # The mark tells Excel that it is UTF-8.
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, datetime):
+        return value.isoformat(timespec="seconds")
+    if isinstance(value, str) and value.lstrip().startswith(FORMULA_STARTS):
+        return f"'{value}"
+    return value

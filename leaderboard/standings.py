@@ -1,0 +1,68 @@
+"""Keeping the standings equal to what the submissions say, in the transaction that changes them."""
+
+from collections.abc import Collection, Iterator
+
+from django.dispatch import receiver
+
+from competitions.locking import locked
+from competitions.models import Competition
+from competitions.signals import announce_results, results_changed
+from leaderboard.models import RANK_ORDER, Board, Standing
+from submissions.picks import Entry, entries_by_team, final_picks
+
+
+@receiver(results_changed)
+def recompute(competition: Competition, team_ids: Collection[int] | None, private_only: bool, **_: object) -> None:
+    if team_ids is None:
+        stale, teams = competition.standings.all(), competition.teams.all()
+    else:
+        stale, teams = Standing.objects.filter(team__in=team_ids), competition.teams.filter(pk__in=team_ids)
+    stale.delete()
+    disqualified = set(teams.exclude(disqualified_at=None).values_list("pk", flat=True))
+    Standing.objects.bulk_create(
+        standing
+        for team_id, entries in entries_by_team(competition, team_ids).items()
+        if team_id not in disqualified
+        for standing in _standings(competition, team_id, entries)
+    )
+    if competition.revealed_at:
+        _store_ranks(competition)
+    competition.write(
+        public_version=competition.public_version + (not private_only), private_version=competition.private_version + 1
+    )
+
+
+def rebuild(competition: Competition) -> None:
+    with locked(competition):
+        announce_results(competition)
+
+
+def _standings(competition: Competition, team_id: int, entries: list[Entry]) -> Iterator[Standing]:
+    candidates = {
+        Board.PUBLIC: [(entries[0].public, entries[0])],
+        Board.PRIVATE: [(pick.private, pick) for pick in final_picks(competition, entries) if pick.private is not None],
+    }
+    for board, scored in candidates.items():
+        if scored:
+            score, entry = min(scored, key=lambda it: (competition.sort_key(it[0]), it[1].received_at, it[1].id))
+            yield Standing(
+                competition=competition,
+                board=board,
+                team_id=team_id,
+                submission_id=entry.id,
+                score=score,
+                sort_key=competition.sort_key(score),
+                submitted_at=entry.received_at,
+                entries=len(entries),
+            )
+
+
+def _store_ranks(competition: Competition) -> None:
+    for board in Board:
+        moved = []
+        for rank, standing in enumerate(competition.standings.filter(board=board).order_by(*RANK_ORDER), 1):
+            if standing.final_rank != rank:
+                standing.final_rank = rank
+                moved.append(standing)
+        # An upsert is many times faster than bulk_update's CASE expression.
+        Standing.objects.bulk_create(moved, update_conflicts=True, update_fields=["final_rank"], unique_fields=["id"])

@@ -1,0 +1,40 @@
+"""How pages show a refusal."""
+
+from collections.abc import Callable
+
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.shortcuts import render
+
+from accounts.refusals import Refusal, not_found
+
+HEADINGS = {403: "Not open to you", 404: "Nothing here", 413: "Too large", 429: "Not just now"}
+
+
+class RefusalMiddleware:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        return refusal_page(request, exception) if isinstance(exception, Refusal) else None
+
+
+def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    if request.path.startswith("/api/") or request.headers.get("Accept") == "application/json":
+        return JsonResponse({"code": refusal.code, "message": refusal.message}, status=refusal.status)
+    if refusal.status == 401 and "HX-Request" not in request.headers:
+        return redirect_to_login(request.get_full_path())
+    context = {"heading": HEADINGS.get(refusal.status, "That cannot be done"), "refusal": refusal}
+    return render(request, "refusal.html", context, status=refusal.status)
+
+
+def page_not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    return refusal_page(request, not_found())
+
+
+def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
+    message = "The form has expired, or cookies are blocked. Go back, reload the page and try again."
+    return refusal_page(request, Refusal("csrf", message, 403))

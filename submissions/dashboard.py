@@ -1,0 +1,89 @@
+"""The figures and lists on an organizer's desk."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from django.db.models import Count, Max, Min, Q, QuerySet
+from django.db.models.functions import Trunc
+from django.utils import timezone
+
+from competitions.models import Membership, Team
+from competitions.viewer import Viewer
+from submissions.models import Kind, Status, Submission
+from submissions.visibility import submissions_for
+
+FROM_TEAMS = Q(kind__in=[Kind.ENTRY, Kind.LATE])
+
+
+@dataclass(frozen=True)
+class CommonError:
+    code: str
+    count: int
+    example: str
+
+
+@dataclass(frozen=True)
+class Period:
+    start: datetime
+    count: int
+
+
+@dataclass(frozen=True)
+class Dashboard:
+    teams: int
+    people: int
+    submissions: int
+    queue_length: int
+    oldest_wait_seconds: int | None
+    common_errors: list[CommonError]
+    period: str
+    over_time: list[Period]
+
+
+def dashboard(viewer: Viewer) -> Dashboard:
+    viewer.require_staff()
+    competition, now = viewer.competition, timezone.now()
+    sent = competition.submissions.filter(FROM_TEAMS).order_by()
+    queue = competition.submissions.filter(due_at__isnull=False).aggregate(n=Count("id"), oldest=Min("received_at"))
+    errors = (
+        sent.filter(status=Status.FAILED)
+        .values_list("result__error_code")
+        .annotate(count=Count("id"), example=Max("result__error"))
+        .order_by("-count")[:5]
+    )
+    span = min(now, competition.ends_at) - competition.starts_at
+    period = "minute" if span <= timedelta(hours=4) else "hour" if span <= timedelta(days=5) else "day"
+    # Local hours repeat when clocks go back; local days do not.
+    start = Trunc("received_at", period, tzinfo=competition.zone if period == "day" else UTC)
+    over_time = sent.filter(kind=Kind.ENTRY).annotate(start=start).values_list("start").annotate(count=Count("id"))
+    return Dashboard(
+        teams=competition.teams.count(),
+        people=competition.memberships.count(),
+        submissions=sent.count(),
+        queue_length=queue["n"],
+        oldest_wait_seconds=int((now - queue["oldest"]).total_seconds()) if queue["n"] else None,
+        common_errors=[CommonError(*row) for row in errors],
+        period=period,
+        over_time=[Period(*row) for row in over_time.order_by("start")],
+    )
+
+
+def filter_submissions(
+    viewer: Viewer, *, status: str = "", kind: str = "", team: int | None = None, search: str = ""
+) -> QuerySet[Submission]:
+    found = submissions_for(viewer)
+    exact = {"status": status, "kind": kind, "team": team}
+    found = found.filter(**{name: value for name, value in exact.items() if value})
+    if search:
+        fields = ("team__name", "user__username", "description", "file_name")
+        found = found.filter(Q(*((f"{field}__icontains", search) for field in fields), _connector=Q.OR))
+    return found
+
+
+def all_teams(viewer: Viewer, search: str = "") -> QuerySet[Team]:
+    viewer.require_staff()
+    teams = viewer.competition.teams.prefetch_related("memberships__user").order_by("name_key")
+    if search:
+        members = Membership.objects.filter(competition=viewer.competition, user__username__icontains=search)
+        teams = teams.filter(Q(name__icontains=search) | Q(pk__in=members.values("team")))
+    return teams

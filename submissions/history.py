@@ -1,0 +1,93 @@
+"""Submissions as a viewer may see them. Pages, the API and exports all render these."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from accounts.validation import check
+from competitions.viewer import Viewer
+from submissions import visibility
+from submissions.intake import check_cv_score
+from submissions.models import Kind, Status, Submission
+from submissions.picks import final_pick_ids
+
+
+@dataclass(frozen=True)
+class Shown:
+    id: int
+    team_id: int | None
+    team: str | None
+    submitted_by: str | None
+    submitted_at: datetime
+    kind: str
+    late: bool
+    description: str
+    cv_score: float | None
+    file_name: str
+    size: int
+    sha256: str
+    duplicate_of: int | None
+    status: str
+    public_score: float | None
+    private_score: float | None
+    error: str | None
+    error_code: str | None
+    notes: list[str]
+    # Picked by the team, or filling a slot that the team left empty.
+    final: bool
+    automatic_final: bool
+    invalidated_for: str
+    # For judges and organizers alone.
+    fault: str
+    waived: bool
+
+
+def show(viewer: Viewer, submissions: Iterable[Submission]) -> list[Shown]:
+    """`submissions` come from `visibility.submissions_for`."""
+    counting = set() if viewer.team_id is None else final_pick_ids(viewer.competition, viewer.team_id)
+    return [_show(viewer, submission, submission.pk in counting) for submission in submissions]
+
+
+def show_one(viewer: Viewer, submission_id: int) -> Shown:
+    return show(viewer, [visibility.submission_for(viewer, submission_id)])[0]
+
+
+def annotate(viewer: Viewer, submission_id: int, **values: Any) -> None:
+    """Change the `description` or `cv_score` of one's own team's submission."""
+    _, submission = visibility.own_submission(viewer, submission_id)
+    submission.description = values.get("description", submission.description)
+    submission.cv_score = values.get("cv_score", submission.cv_score)
+    check_cv_score(submission.cv_score)
+    check(submission)
+    submission.save(update_fields=["description", "cv_score"])
+
+
+def _show(viewer: Viewer, submission: Submission, counts: bool) -> Shown:
+    result = None if submission.status == Status.PENDING else submission.result
+    return Shown(
+        id=submission.pk,
+        team_id=submission.team_id,
+        team=submission.team.name if submission.team else None,
+        submitted_by=submission.user.username if submission.user else None,
+        submitted_at=submission.received_at,
+        kind=submission.kind,
+        late=submission.kind == Kind.LATE,
+        description=submission.description,
+        cv_score=submission.cv_score,
+        file_name=submission.file_name,
+        size=submission.size,
+        sha256=submission.sha256,
+        duplicate_of=submission.duplicate_of_id,
+        status=submission.status,
+        public_score=visibility.public_score(viewer, submission),
+        private_score=visibility.private_score(viewer, submission),
+        error=(result.error or None) if result else None,
+        error_code=(result.error_code or None) if result else None,
+        notes=result.notes if result else [],
+        final=submission.picked and submission.status != Status.FAILED and not submission.invalidated_for,
+        automatic_final=counts and not submission.picked,
+        invalidated_for=submission.invalidated_for,
+        fault=visibility.fault(viewer, submission),
+        waived=viewer.is_staff and submission.waived,
+    )

@@ -1,0 +1,156 @@
+"""Taking an upload: first the file, then in one locked transaction the rules and the row."""
+
+import math
+from dataclasses import dataclass
+from datetime import datetime
+
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.utils import timezone
+
+from accounts.refusals import Refusal, invalid
+from accounts.validation import check
+from competitions import solutions
+from competitions.audit import log
+from competitions.locking import locked
+from competitions.models import State, Team
+from competitions.storage import Stored, storing
+from competitions.teams import require_in_good_standing
+from competitions.timeline import spell
+from competitions.tracks import unrevealed_relatives
+from competitions.viewer import Viewer
+from submissions.leases import waiting
+from submissions.models import Arrival, Kind, Submission
+from submissions.queue import send_to_grade
+from submissions.quota import COUNTED, require_slot
+
+
+@dataclass(frozen=True)
+class Slot:
+    team: Team
+    kind: Kind
+    uses_grant: bool
+
+
+def find_slot(viewer: Viewer, at: datetime | None = None) -> Slot:
+    """The place that an upload received at this moment would take, or the reason why it has none."""
+    competition, at = viewer.competition, at or timezone.now()
+    if viewer.is_staff:
+        raise Refusal("staff_cannot_compete", "Judges and organizers do not compete in their own competition.", 403)
+    team = viewer.team()
+    require_in_good_standing(team)
+    state = competition.state_at(at)
+    if state in (State.DRAFT, State.SCHEDULED):
+        raise Refusal("not_open", f"Submissions open on {spell(competition, competition.starts_at)}.")
+    if competition.paused:
+        raise Refusal("paused", "An organizer has paused uploads.")
+    late = state != State.OPEN
+    if late and (not competition.late_daily_limit or unrevealed_relatives(competition).exists()):
+        raise Refusal("closed", f"Closed on {spell(competition, competition.ends_at)}, with no late submissions.")
+    quota = require_slot(team, at, late=late)
+    return Slot(team, Kind.LATE if late else Kind.ENTRY, uses_grant=not quota.tightest.left)
+
+
+def check_size(size: int) -> None:
+    if size > settings.MAX_SUBMISSION_BYTES:
+        raise Refusal("too_large", f"A submission may hold up to {settings.MAX_SUBMISSION_BYTES / 1e6:,.0f} MB.", 413)
+
+
+def check_cv_score(score: float | None) -> None:
+    if score is not None and not math.isfinite(score):
+        raise invalid("cv_score", "The cross-validation score must be a finite number.")
+
+
+def submit(
+    viewer: Viewer, upload: File, *, description: str = "", cv_score: float | None = None, idempotency_key: str = ""
+) -> Submission:
+    """Take a file whose last byte has just arrived."""
+    received_at = timezone.now()
+    check_size(upload.size)
+    if viewer.team_id is None:
+        find_slot(viewer)  # Store nothing for an outsider.
+    arrival = Arrival.objects.create(competition=viewer.competition, received_at=received_at)
+    try:
+        with storing(viewer.competition, upload) as stored, locked(viewer.competition):
+            submission = submit_stored(
+                viewer,
+                stored,
+                upload.name or "",
+                received_at,
+                description=description,
+                cv_score=cv_score,
+                idempotency_key=idempotency_key,
+            )
+            Arrival.objects.filter(pk=arrival.pk).delete()
+    except BaseException:
+        Arrival.objects.filter(pk=arrival.pk).delete()
+        raise
+    if submission.key != stored.key:
+        default_storage.delete(stored.key)
+    return submission
+
+
+def submit_stored(
+    viewer: Viewer,
+    stored: Stored,
+    file_name: str,
+    received_at: datetime,
+    *,
+    description: str = "",
+    cv_score: float | None = None,
+    idempotency_key: str = "",
+) -> Submission:
+    """Enter a stored file. The caller holds the competition's lock.
+
+    A repeated `idempotency_key` returns the first submission, even once the quota is used up or the deadline past.
+    """
+    check_cv_score(cv_score)
+    if idempotency_key:
+        sent = viewer.competition.submissions.filter(user=viewer.user, idempotency_key=idempotency_key)
+        if first := sent.first():
+            if first.sha256 != stored.sha256:
+                raise Refusal("idempotency_key_reused", "This Idempotency-Key was used for a different file.", 422)
+            return first
+    slot = find_slot(viewer, received_at)
+    return _enter(
+        viewer,
+        stored,
+        file_name,
+        received_at=received_at,
+        description=description,
+        cv_score=cv_score,
+        idempotency_key=idempotency_key,
+        duplicate_of=slot.team.submissions.filter(COUNTED, sha256=stored.sha256).last(),
+        **vars(slot),
+    )
+
+
+def submit_trial(viewer: Viewer, upload: File, *, benchmark: str = "") -> Submission:
+    """An organizer's test submission or, given a name, a benchmark for the board. Neither takes a rank."""
+    viewer.require_organizer()
+    solutions.in_force(viewer.competition)
+    check_size(upload.size)
+    name = benchmark.strip()
+    if len(name) > 60:
+        raise invalid("benchmark", "A benchmark's name has up to 60 characters.")
+    with storing(viewer.competition, upload) as stored, locked(viewer.competition):
+        log(viewer, "trial", f"Added the benchmark “{name}”." if name else "Sent a test submission.")
+        kind = Kind.BENCHMARK if name else Kind.TEST
+        return _enter(viewer, stored, upload.name or "", received_at=timezone.now(), kind=kind, description=name)
+
+
+def _enter(viewer: Viewer, stored: Stored, file_name: str, **fields: object) -> Submission:
+    printable = "".join(letter for letter in file_name if letter.isprintable())
+    submission = Submission(
+        competition=viewer.competition,
+        user=viewer.user,
+        file_name=printable[-255:] or "submission.csv",
+        **vars(stored),
+        **fields,
+        **waiting(),
+    )
+    check(submission, exclude=["competition", "user", "team", "duplicate_of"])
+    submission.save()
+    send_to_grade(submission.pk)
+    return submission

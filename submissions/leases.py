@@ -1,0 +1,64 @@
+"""The database is the queue of record: a worker claims a row, renews its lease, and writes only while it holds."""
+
+import threading
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from typing import TypeVar
+
+from django.db import DatabaseError, connection
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from submissions.models import Job
+
+J = TypeVar("J", bound=Job)
+
+LEASE = timedelta(seconds=15)
+RESEND_AFTER = timedelta(seconds=5)
+# A worker that hangs stops renewing after this long.
+LONGEST_HOLD = timedelta(minutes=30)
+MAX_ATTEMPTS = 3
+SWEEP_BATCH = 300
+DONE = {"due_at": None, "claim": None}
+
+
+def waiting() -> dict[str, object]:
+    """The fields of a row whose message is about to be sent."""
+    return {"due_at": timezone.now() + RESEND_AFTER, "claim": None}
+
+
+@contextmanager
+def claimed(model: type[J], pk: int) -> Iterator[QuerySet[J]]:
+    """Yield a query that finds the row for as long as this worker's claim holds; it finds none if the claim failed."""
+    claim = uuid.uuid4()
+    row = model._default_manager.filter(pk=pk)
+    free = row.filter(claim=None, due_at__isnull=False)
+    if not free.update(claim=claim, due_at=timezone.now() + LEASE, attempts=F("attempts") + 1):
+        yield row.none()
+        return
+    held, finished = row.filter(claim=claim), threading.Event()
+    threading.Thread(target=_renew, args=(held, finished), daemon=True).start()
+    try:
+        yield held
+    finally:
+        finished.set()
+
+
+def release_overdue(model: type[Job]) -> list[int]:
+    """Free the rows whose message or worker was lost, longest overdue first, and return their ids."""
+    overdue = model._default_manager.filter(due_at__lte=timezone.now())
+    ids = list(overdue.order_by("due_at").values_list("pk", flat=True)[:SWEEP_BATCH])
+    if ids:
+        overdue.filter(pk__in=ids).update(**waiting())
+    return ids
+
+
+def _renew(held: QuerySet[J], finished: threading.Event) -> None:
+    give_up = time.monotonic() + LONGEST_HOLD.total_seconds()
+    while not finished.wait(LEASE.total_seconds() / 4) and time.monotonic() < give_up:
+        with suppress(DatabaseError):
+            held.update(due_at=timezone.now() + LEASE)
+        connection.close()

@@ -1,0 +1,71 @@
+"""Which submissions count: for the public board, and as final picks for the private one."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db.models import Q
+
+from accounts.refusals import Refusal
+from competitions.locking import locked
+from competitions.models import Competition
+from competitions.signals import announce_results
+from competitions.timeline import require_not_ended
+from competitions.viewer import Viewer
+from submissions.models import Kind, Status, Submission
+from submissions.visibility import own_submission
+
+IN_THE_RUNNING = Q(kind=Kind.ENTRY, invalidated_for="") & ~Q(status=Status.FAILED)
+
+
+class Entry(NamedTuple):
+    id: int
+    received_at: datetime
+    picked: bool
+    public: float
+    private: float | None
+
+
+def entries_by_team(competition: Competition, team_ids: Collection[int] | None = None) -> dict[int, list[Entry]]:
+    """Each team's scored, on-time, valid submissions, best public score first."""
+    chosen = competition.submissions.all() if team_ids is None else Submission.objects.filter(team__in=team_ids)
+    rows = chosen.filter(IN_THE_RUNNING, status=Status.SCORED).order_by()
+    by_team = defaultdict(list)
+    for team_id, *fields in rows.values_list(
+        "team", "id", "received_at", "picked", "result__public", "result__private"
+    ):
+        by_team[team_id].append(Entry(*fields))
+    for entries in by_team.values():
+        _sort_by_public(competition, entries)
+    return by_team
+
+
+def final_picks(competition: Competition, entries: list[Entry]) -> list[Entry]:
+    """The team's own picks, with empty slots filled by its best public scores. No private score has a say."""
+    return sorted(entries, key=lambda entry: not entry.picked)[: competition.final_picks]
+
+
+def final_pick_ids(competition: Competition, *team_ids: int) -> set[int]:
+    """The final picks of one team, or of several as if they had merged."""
+    entries = [entry for own in entries_by_team(competition, team_ids).values() for entry in own]
+    _sort_by_public(competition, entries)
+    return {entry.id for entry in final_picks(competition, entries)}
+
+
+def set_pick(viewer: Viewer, submission_id: int, picked: bool) -> None:
+    competition = viewer.competition
+    with locked(competition):
+        team, submission = own_submission(viewer, submission_id)
+        require_not_ended(competition, "Picking")
+        running = team.submissions.filter(IN_THE_RUNNING)
+        if picked and not running.filter(pk=submission.pk).exists():
+            raise Refusal("cannot_be_final", "A late, failed or invalidated submission cannot be a final pick.")
+        if picked and running.filter(picked=True).exclude(pk=submission.pk).count() >= competition.final_picks:
+            raise Refusal("too_many_picks", f"You have picked {competition.final_picks} already. Drop one first.")
+        team.submissions.filter(pk=submission.pk).update(picked=picked)
+        announce_results(competition, [team.pk], private_only=True)
+
+
+def _sort_by_public(competition: Competition, entries: list[Entry]) -> None:
+    entries.sort(key=lambda entry: (competition.sort_key(entry.public), entry.received_at, entry.id))
