@@ -1,0 +1,1 @@
+"""The one reader: a file of any supported form in, columns out."""

@@ -1,0 +1,32 @@
+"""When two spellings are the same class label."""
+
+import re
+import unicodedata
+from decimal import Decimal
+
+# Leading zeros make a code and not a number, and so does a bare exponent such as 2E4.
+_NUMBER = re.compile(r"[-+]?(?:(?:0|[1-9]\d*)(?:[.,]0|\.\d*)?|\.\d+)(?:[eE][-+]\d{1,3})?", re.ASCII)
+_TRUTH_VALUES = {"true": "1", "false": "0"}
+
+
+def label_key(label: str, keep_case: bool = False) -> str:
+    """One spelling for 1, 1.0 and TRUE, and for words that differ only in spaces around them or in case."""
+    text = unicodedata.normalize("NFC", label.strip())
+    if _NUMBER.fullmatch(text):
+        digits = f"{Decimal(text.replace(',', '.')):f}"
+        digits = digits.rstrip("0").rstrip(".") if "." in digits else digits
+        return "0" if digits == "-0" else digits
+    folded = text.casefold()
+    return _TRUTH_VALUES.get(folded, text if keep_case else folded)
+
+
+def is_numeric(key: str) -> bool:
+    return bool(_NUMBER.fullmatch(key))
+
+
+def is_fraction(key: str) -> bool:
+    return bool(re.fullmatch(r"-?\d+[.,]\d+", key))
+
+
+def label_order(key: str) -> tuple[float, str]:
+    return (float(key) if is_numeric(key) else float("inf")), key
