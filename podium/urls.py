@@ -1,5 +1,7 @@
 from django.urls import include, path
 
+handler404 = "podium.web.refusals.page_not_found"
+
 urlpatterns = [
     path("", include("podium.api.urls")),
     path("", include("podium.operations.urls")),

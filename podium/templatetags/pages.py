@@ -1,3 +1,66 @@
+"""Tags and filters that every template has."""
+
+from datetime import UTC, datetime
+from typing import Any
+
 from django import template
+from django.contrib.humanize.templatetags.humanize import intcomma
+from django.forms import BoundField
+from django.urls import reverse
+from django.utils.html import format_html
+
+from podium.web.markdown import to_html
 
 register = template.Library()
+register.filter("markdown", to_html)
+register.filter("thousands", intcomma)
+
+LONGEST_PLAIN_SCORE = 1e12
+CONTROL_CLASSES = {
+    "checkbox": "form-check-input",
+    "checkboxselectmultiple": "form-check-input",
+    "radioselect": "form-check-input",
+    "select": "form-select",
+}
+
+
+@register.filter
+def score(value: float | None, decimals: int) -> str:
+    if value is None:
+        return "–"
+    return f"{value:.{decimals}{'f' if abs(value) < LONGEST_PLAIN_SCORE else 'e'}}"
+
+
+@register.filter
+def moment(value: datetime | None, style: str = "full") -> str:
+    """A time that the browser rewrites in its reader's zone: `full`, `short`, or `relative` with a running count."""
+    if not value:
+        return ""
+    utc = value.astimezone(UTC)
+    return format_html(
+        '<time datetime="{}" data-style="{}">{}</time>',
+        utc.isoformat(timespec="seconds"),
+        style,
+        f"{utc:%-d %b %Y, %H:%M} UTC",
+    )
+
+
+@register.filter
+def control(field: BoundField) -> str:
+    """A form's widget, in Bootstrap's classes."""
+    classes = CONTROL_CLASSES.get(field.widget_type, "form-control") + (" is-invalid" if field.errors else "")
+    return field.as_widget(attrs={"class": classes})
+
+
+@register.simple_tag(takes_context=True)
+def here(context: template.Context, name: str, *args: Any) -> str:
+    """The address of a page of the competition at hand."""
+    return reverse(name, args=[context["competition"].slug, *args])
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: template.Context, name: str, label: str, exact: bool = False) -> str:
+    """A link to a page of the competition, marked when the reader is on it or, unless `exact`, below it."""
+    address, path = here(context, name), context["request"].path
+    current = path == address or (not exact and path.startswith(address))
+    return format_html('<a href="{}" aria-current="{}">{}</a>', address, "page" if current else "false", label)

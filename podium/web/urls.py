@@ -1,3 +1,25 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
-urlpatterns: list[URLPattern] = []
+from podium.web.desk.running import create
+
+competition_pages = [
+    path("", include("podium.web.competition")),
+    path("leaderboard/", include("podium.web.board")),
+    path("submit/", include("podium.web.submitting")),
+    path("team/", include("podium.web.team")),
+    path("desk/", include("podium.web.desk.running")),
+    path("desk/", include("podium.web.desk.material")),
+    path("desk/", include("podium.web.desk.rulings")),
+    path("desk/access/", include("podium.web.desk.access")),
+    path("judging/", include("podium.web.judging.room")),
+]
+
+urlpatterns = [
+    path("", include("podium.web.home")),
+    path("", include("podium.web.account")),
+    path("accounts/", include("allauth.urls")),
+    path("site/", include("podium.web.site_admin")),
+    path("events/", include("podium.web.events")),
+    path("competitions/new/", create, name="new_competition"),
+    path("competitions/<slug:slug>/", include(competition_pages)),
+]
