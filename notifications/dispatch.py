@@ -9,6 +9,7 @@ logger = logging.getLogger(__name__)
 
 SCORING_QUEUE = "scoring"
 SLOW_QUEUE = "slow"
+QUEUES = (SCORING_QUEUE, SLOW_QUEUE)
 
 
 def dispatch(task: str, *args: object, queue: str = SLOW_QUEUE) -> None:

@@ -1,10 +1,18 @@
 from django.conf import settings
 from django.http import HttpRequest
 
+from podium import data_folder
+from podium.operations.listening import DEFAULT_BIND
+
 
 def absolute_url(request: HttpRequest, path: str) -> str:
     """The address under which people reach this path, which behind a proxy is not the one that we see."""
     return settings.PODIUM_URL + path if settings.PODIUM_URL else request.build_absolute_uri(path)
+
+
+def site_url() -> str:
+    """The site's address for commands, which have no request to read it from."""
+    return settings.PODIUM_URL or data_folder.last_address(settings.DATA_DIR) or f"http://{DEFAULT_BIND}"
 
 
 def client_address(request: HttpRequest) -> str:

@@ -27,3 +27,14 @@ def secret_key(folder: Path) -> str:
             with contextlib.suppress(FileExistsError):
                 os.link(draft.name, path)
     return path.read_text().strip()
+
+
+def note_address(folder: Path, url: str) -> None:
+    with contextlib.suppress(OSError):  # A site on a full disk must still start.
+        (folder / "address").write_text(url)
+
+
+def last_address(folder: Path) -> str:
+    """Where `podium serve` last listened, if it has run on this folder."""
+    path = folder / "address"
+    return path.read_text() if path.exists() else ""

@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -27,6 +28,7 @@ USE_I18N = False
 
 INSTALLED_APPS = [
     "podium",
+    "podium.operations",
     "community",
     "leaderboard",
     "submissions",
@@ -129,6 +131,36 @@ FILE_UPLOAD_TEMP_DIR = str(DATA_DIR / "tmp")
 FILE_UPLOAD_PERMISSIONS = 0o600
 MAX_SUBMISSION_BYTES = env.int("PODIUM_MAX_SUBMISSION_MB", 500) * 1_000_000
 MAX_DATA_FILE_BYTES = env.int("PODIUM_MAX_DATA_FILE_MB", 20_000) * 1_000_000
+
+# Processes
+
+CORES = os.cpu_count() or 1
+WEB_PROCESSES = env.int("PODIUM_WEB_PROCESSES", min(CORES, 4))
+WEB_THREADS = 40 // WEB_PROCESSES
+SCORING_WORKERS = env.int("PODIUM_SCORING_WORKERS", 2)
+SCORING_SECONDS = env.int("PODIUM_SCORING_SECONDS", 600)
+
+CELERY_BROKER_URL = REDIS_URL or "folder://localhost"
+CELERY_BROKER_TRANSPORT = None if REDIS_URL else "podium.operations.folder_transport:Transport"
+CELERY_BROKER_TRANSPORT_OPTIONS = (
+    {"socket_connect_timeout": 0.5, "socket_timeout": 2, "max_retries": 0}
+    if REDIS_URL
+    else {"folder": str(DATA_DIR / "queue")}
+)
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_TASK_DEFAULT_QUEUE = "slow"
+CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {name: {"routing_key": name} for name in ("scoring", "slow")}
+CELERY_TASK_IGNORE_RESULT = True
+# One task to a process and no forking: a file that kills its worker takes nothing else down, on macOS too.
+CELERY_WORKER_POOL = "solo"
+CELERY_WORKER_CONCURRENCY = CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_DB_REUSE_MAX = 1000
+CELERY_BEAT_SCHEDULER = "podium.operations.scheduler:OwnWorkScheduler"
+CELERY_BEAT_SCHEDULE = {
+    "sweep": {"task": "submissions.tasks.sweep", "schedule": 2},
+    "reveal": {"task": "leaderboard.tasks.reveal_when_due", "schedule": 2},
+}
 
 # Accounts
 

@@ -1,0 +1,30 @@
+import os
+import socket
+import sys
+from typing import Any
+
+from django.core.management import BaseCommand, CommandParser
+
+from notifications.dispatch import QUEUES
+from podium.celery import app
+
+
+class Command(BaseCommand):
+    help = "Run one Celery worker, which does one task at a time. Start more of them to do more at once."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("queue", choices=QUEUES)
+
+    def handle(self, *args: Any, queue: str, **options: Any) -> None:
+        os.environ["CELERY_SKIP_CHECKS"] = "1"
+        worker = app.Worker(
+            hostname=f"{queue}-{os.getpid()}@{socket.gethostname()}",
+            queues=[queue],
+            quiet=True,
+            without_gossip=True,
+            without_mingle=True,
+            without_heartbeat=True,
+        )
+        worker.start()
+        sys.exit(worker.exitcode)
