@@ -1,4 +1,4 @@
-"""Copy pinned npm releases, unchanged and with their licences, into static/vendor/. Needs npm."""
+"""Copy pinned npm releases, unchanged and with their licences, into static/vendor/ and tests/vendor/. Needs npm."""
 
 import shutil
 import subprocess
@@ -6,7 +6,7 @@ import tarfile
 import tempfile
 from pathlib import Path
 
-VENDOR = Path(__file__).resolve().parent.parent / "static" / "vendor"
+CHECKOUT = Path(__file__).resolve().parent.parent
 
 # Release: (our folder, {files of the release: subfolder}).
 RELEASES = {
@@ -19,6 +19,7 @@ RELEASES = {
         {"swagger-ui-bundle.js": "", "swagger-ui-bundle.js.LICENSE.txt": "", "swagger-ui.css": "", "NOTICE": ""},
     ),
 }
+TEST_RELEASES = {"axe-core@4.14.1": ("axe-core", {"axe.min.js": ""})}
 
 
 def copy_release(release: str, folder: Path, files: dict[str, str]) -> None:
@@ -36,6 +37,7 @@ def copy_release(release: str, folder: Path, files: dict[str, str]) -> None:
 
 
 if __name__ == "__main__":
-    shutil.rmtree(VENDOR, ignore_errors=True)
-    for release, (name, files) in RELEASES.items():
-        copy_release(release, VENDOR / name, files)
+    for vendor, releases in {CHECKOUT / "static/vendor": RELEASES, CHECKOUT / "tests/vendor": TEST_RELEASES}.items():
+        for release, (name, files) in releases.items():
+            shutil.rmtree(vendor / name, ignore_errors=True)
+            copy_release(release, vendor / name, files)

@@ -1,5 +1,7 @@
 """Tags and filters that every template has."""
 
+import json
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
 
@@ -33,7 +35,7 @@ def score(value: float | None, decimals: int) -> str:
 
 @register.filter
 def moment(value: datetime | None, style: str = "full") -> str:
-    """A time that the browser rewrites in its reader's zone: `full`, `short`, or `relative` with a running count."""
+    """A time that the browser rewrites in its reader's zone: `full`, `short`, or a running `relative` or `clock`."""
     if not value:
         return ""
     utc = value.astimezone(UTC)
@@ -64,3 +66,15 @@ def tab(context: template.Context, name: str, label: str, exact: bool = False) -
     address, path = here(context, name), context["request"].path
     current = path == address or (not exact and path.startswith(address))
     return format_html('<a href="{}" aria-current="{}">{}</a>', address, "page" if current else "false", label)
+
+
+@register.simple_tag
+def poll(seconds: int, version: str) -> str:
+    """The attributes of a fragment that replaces itself whenever the server has another version of it."""
+    headers = json.dumps({"If-None-Match": f'"{version}"'})
+    return format_html('hx-trigger="every {}s" hx-swap="outerHTML" hx-headers="{}" hx-disinherit="*"', seconds, headers)
+
+
+@register.filter
+def at(mapping: Mapping[Any, Any] | None, key: Any) -> Any:
+    return mapping.get(key) if mapping else None

@@ -5,10 +5,13 @@ from itertools import accumulate
 from typing import Any
 
 from competitions.models import Competition
+from leaderboard import trends
+from leaderboard.boards import Leaderboard
 from submissions.dashboard import Dashboard
 from submissions.history import Shown
 
 Chart = dict[str, Any]
+LEADERS = 6
 
 
 def instant(moment: datetime) -> float:
@@ -54,6 +57,27 @@ def activity(dashboard: Dashboard) -> Chart | None:
         "y": {"title": "Submissions so far", "whole": True, "min": 0},
         "series": [{"label": "Submissions", "points": points, "style": "line"}],
     }
+
+
+def leaders(board: Leaderboard) -> Chart | None:
+    """The paths of the teams that now lead the public board."""
+    names = {row.team_id: row.team for row in board[:LEADERS] if row.team_id}
+    paths = trends.paths(board.competition, list(names))
+    if sum(map(len, paths.values())) < 2:
+        return None
+    end = max(path[-1][0] for path in paths.values())
+    series = [
+        {"label": name, "style": "steps", "points": [(instant(at), score) for at, score in [*path, (end, path[-1][1])]]}
+        for team_id, name in names.items()
+        if (path := paths.get(team_id))
+    ]
+    y_axis: dict[str, Any] = {"title": "Best public score"}
+    # One wild first try would flatten every other line.
+    scores = sorted((score for path in paths.values() for _, score in path), key=board.competition.sort_key)
+    edge = scores[0] + 4 * (scores[len(scores) // 2] - scores[0])
+    if edge != scores[0] and abs(scores[-1] - scores[0]) > abs(edge - scores[0]):
+        y_axis["min" if board.competition.higher_is_better else "max"] = float(f"{edge:.4g}")
+    return {"x": {"time": True}, "y": y_axis, "series": series}
 
 
 def _scored(submissions: list[Shown]) -> list[Any]:

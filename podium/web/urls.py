@@ -5,6 +5,7 @@ from podium.web.desk.running import create
 competition_pages = [
     path("", include("podium.web.competition")),
     path("leaderboard/", include("podium.web.board")),
+    path("projector/", include("podium.web.projector")),
     path("submit/", include("podium.web.submitting")),
     path("team/", include("podium.web.team")),
     path("desk/", include("podium.web.desk.running")),

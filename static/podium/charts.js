@@ -20,7 +20,7 @@
   function dataset({ label, points, style = "points", color }, index) {
     const ink = token(`--series-${color ?? (index % 6) + 1}`);
     return {
-      label,
+      label: label.length > 28 ? `${label.slice(0, 27)}…` : label,
       data: points.map(([x, y, name]) => ({ x, y, name })),
       showLine: style !== "points",
       stepped: style === "steps",
@@ -29,7 +29,7 @@
       borderWidth: 2,
       borderColor: ink,
       backgroundColor: ink,
-      clip: false,
+      clip: 6,
     };
   }
 

@@ -22,10 +22,16 @@
     return hours ? `in ${hours} h ${minutes} min` : `in ${minutes} min ${seconds % 60} s`;
   }
 
+  function clock(moment) {
+    const seconds = Math.max(0, Math.ceil((moment - now()) / 1000));
+    const days = Math.floor(seconds / 86400);
+    return (days ? `${days} d ` : "") + new Date(seconds * 1000).toISOString().slice(11, 19);
+  }
+
   function write(root, selector) {
     for (const element of root.querySelectorAll(selector)) {
       const moment = new Date(element.dateTime);
-      const text = formats[element.dataset.style]?.format(moment) ?? relative(moment);
+      const text = formats[element.dataset.style]?.format(moment) ?? { relative, clock }[element.dataset.style](moment);
       if (element.textContent !== text) element.textContent = text;
       element.title ||= formats.full.format(moment);
     }
@@ -33,5 +39,5 @@
 
   write(document, "time[data-style]");
   document.addEventListener("htmx:afterSwap", () => write(document, "time[data-style]"));
-  setInterval(() => write(document, "time[data-style=relative]"), 1000);
+  setInterval(() => write(document, "time:is([data-style=relative], [data-style=clock])"), 1000);
 })();

@@ -1,0 +1,63 @@
+"""How the public board has moved: recent changes of rank, the latest improvements, and the leaders' paths."""
+
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from functools import lru_cache
+
+from django.utils import timezone
+
+from competitions.models import Competition
+from leaderboard.models import RANK_ORDER, Board
+from submissions.picks import entries_by_team
+from submissions.visibility import rounded
+
+# The longest competition that each step suits.
+STEPS = ((timedelta(hours=8), timedelta(minutes=15)), (timedelta(days=4), timedelta(hours=1)))
+
+
+@dataclass(frozen=True)
+class Improvement:
+    team: str
+    score: float
+    at: datetime
+
+
+def movement_since(competition: Competition) -> datetime:
+    """The moment that moves are counted from: one to two steps ago, and fixed for a whole step."""
+    length = competition.ends_at - competition.starts_at
+    step = next((step for longest, step in STEPS if length <= longest), timedelta(hours=12))
+    steps_done = (min(timezone.now(), competition.ends_at) - competition.starts_at) // step
+    return competition.starts_at + (steps_done - 1) * step
+
+
+def earlier_ranks(competition: Competition) -> dict[int, int]:
+    """Each team's public rank as of `movement_since`."""
+    return _ranks_at(competition, movement_since(competition), competition.solution_id)
+
+
+@lru_cache(maxsize=32)
+def _ranks_at(competition: Competition, moment: datetime, solution_id: int | None) -> dict[int, int]:
+    standings = competition.standings.filter(board=Board.PUBLIC)
+    places = list(standings.filter(submitted_at__lt=moment).values_list(*RANK_ORDER, "team"))
+    improved = list(standings.filter(submitted_at__gte=moment).values_list("team", flat=True))
+    for team_id, entries in entries_by_team(competition, improved).items():
+        if best := next((entry for entry in entries if entry.received_at < moment), None):
+            places.append((competition.sort_key(best.public), best.received_at, best.id, team_id))
+    return {place[-1]: rank for rank, place in enumerate(sorted(places), 1)}
+
+
+def latest_improvements(competition: Competition, count: int) -> list[Improvement]:
+    latest = competition.standings.filter(board=Board.PUBLIC).order_by("-submitted_at")[:count]
+    rows = latest.values_list("team__name", "score", "submitted_at")
+    return [Improvement(team, rounded(competition, score), at) for team, score, at in rows]
+
+
+def paths(competition: Competition, team_ids: list[int]) -> dict[int, list[tuple[datetime, float]]]:
+    """For each team, the moments at which its best public score improved, and the new best."""
+    improvements: dict[int, list[tuple[datetime, float]]] = {}
+    for team_id, entries in entries_by_team(competition, team_ids).items():
+        path = improvements[team_id] = []
+        for entry in entries:  # Best first, so each record is earlier than the one before.
+            if not path or entry.received_at < path[0][0]:
+                path.insert(0, (entry.received_at, rounded(competition, entry.public)))
+    return improvements

@@ -1,0 +1,50 @@
+"""The view for a room's screen. It shows the public board alone, whoever is signed in."""
+
+from typing import Any
+
+import segno
+from django.http import HttpRequest, HttpResponse
+from django.urls import path
+
+from competitions.viewer import Viewer
+from leaderboard.boards import Leaderboard, open_board
+from leaderboard.models import Board
+from leaderboard.trends import latest_improvements
+from podium.addresses import absolute_url
+from podium.web.board import polled
+from podium.web.desk.access import join_link
+from podium.web.doors import competition_page, show
+
+ROWS = 10
+IMPROVEMENTS = 4
+
+
+@competition_page
+def projector(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    link = join_link(request, viewer) or absolute_url(request, viewer.competition.get_absolute_url())
+    code = segno.make_qr(link).svg_data_uri(light="#fff", border=2, omitsize=True)
+    return show(
+        request, viewer, "projector/page.html", link=link, qr_code=code, **_live(open_board(viewer, Board.PUBLIC))
+    )
+
+
+@competition_page
+def live(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    board = open_board(viewer, Board.PUBLIC)
+    return polled(request, viewer, _version(board), "projector/live.html", lambda: _live(board))
+
+
+def _version(board: Leaderboard) -> str:
+    return f"{board.version}-{board.competition.state}"
+
+
+def _live(board: Leaderboard) -> dict[str, Any]:
+    return {
+        "rows": board[:ROWS],
+        "team_count": len(board),
+        "improvements": latest_improvements(board.competition, IMPROVEMENTS),
+        "version": _version(board),
+    }
+
+
+urlpatterns = [path("", projector, name="projector"), path("live/", live, name="projector_live")]
