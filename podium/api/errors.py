@@ -3,12 +3,12 @@
 from typing import Any
 
 from django.core.exceptions import SuspiciousOperation
-from django.http import JsonResponse, UnreadablePostError
+from django.http import Http404, JsonResponse, UnreadablePostError
 from django.http.multipartparser import MultiPartParserError
 from rest_framework import exceptions, serializers
 from rest_framework.settings import api_settings
 
-from accounts.refusals import Refusal, invalid
+from accounts.refusals import Refusal, invalid, not_found
 
 
 class Error(serializers.Serializer):
@@ -21,6 +21,8 @@ def as_refusal(error: Exception) -> Refusal | None:
     """None for a fault of ours."""
     if isinstance(error, Refusal):
         return error
+    if isinstance(error, Http404):
+        return not_found()
     if isinstance(error, exceptions.ValidationError):
         return _first_problem(error.detail)
     if isinstance(error, exceptions.APIException):

@@ -53,7 +53,7 @@ class TablePlan(Input):
 
 class CompetitionFromTable(TablePlan, NewCompetition):
     class Meta(NewCompetition.Meta):
-        fields = tuple(dict.fromkeys([*NewCompetition.Meta.fields, *CHOICES]))
+        fields = tuple(dict.fromkeys([*NewCompetition.Meta.fields, *CHOICES]))  # type: ignore[assignment]
 
 
 class UploadedTable(serializers.Serializer):

@@ -1,11 +1,11 @@
 """Describing what an operation answers. Models are never written whole: each reply lists its fields."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from dataclasses import is_dataclass
 from datetime import datetime
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import Any, cast, get_args, get_origin, get_type_hints
 
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiResponse
@@ -37,8 +37,8 @@ def _field(hint: Any, **options: bool) -> serializers.Field:
         return _field((arguments - {NoneType}).pop(), allow_null=True, **options)
     if get_origin(hint) is list:
         return serializers.ListField(child=_field(arguments.pop()), **options)  # type: ignore[arg-type]
-    if is_dataclass(hint):
-        return _nested(hint)(**options)
+    if isinstance(hint, type) and is_dataclass(hint):
+        return _nested(cast(Hashable, hint))(**options)
     return FIELDS.get(hint, serializers.JSONField)(**options)  # type: ignore[arg-type]
 
 

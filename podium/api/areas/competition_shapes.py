@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.db import models
-from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery, Value
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest
 from rest_framework import serializers
@@ -110,6 +110,10 @@ def details(request: HttpRequest, viewer: Viewer) -> dict[str, Any]:
 
 def join_facts(request: HttpRequest, code: str) -> dict[str, str]:
     return {"join_code": code, "join_link": absolute_url(request, f"/join/{code}/")}
+
+
+def matching(search: str) -> Q:
+    return Q(title__icontains=search) | Q(slug__icontains=search)
 
 
 def summarised(caller: Caller, competitions: QuerySet[Competition]) -> QuerySet[Any]:

@@ -10,6 +10,7 @@ from podium.api.areas.competition_shapes import (
     CompetitionSummary,
     NewCompetition,
     details,
+    matching,
     summarised,
 )
 from podium.api.endpoint import JOIN_CODE, Endpoint, operation
@@ -42,8 +43,7 @@ class Competitions(Endpoint):
         submit_token=True,
     )
     def get(self) -> object:
-        search = self.query["search"]
-        found = self.caller.competitions(self.codes()).filter(Q(title__icontains=search) | Q(slug__icontains=search))
+        found = self.caller.competitions(self.codes()).filter(matching(self.query["search"]))
         found = summarised(self.caller, found).order_by("-id")
         return self.page(found.filter(Q(joined=True) | Q(role__isnull=False)) if self.query["mine"] else found)
 
