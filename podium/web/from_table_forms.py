@@ -77,7 +77,7 @@ class PlanForm(MetricForm):
     def showing(cls, source: Source, plan: Plan, own: dict[str, Any]) -> "PlanForm":
         """The form for a plan, of which the organizer chose `own` and the rest was suggested."""
         places = {name: place for place, name in _names(source).items()}
-        data = asdict(plan) | {"drop": plan.drop or own.get("drop")}
+        data: dict[str, Any] = asdict(plan) | {"drop": plan.drop or own.get("drop")}
         data |= {name: places.get(data[name], "") for name in ONE_COLUMN}
         data |= {name: [places[column] for column in data[name] or ()] for name in MANY_COLUMNS}
         data |= {percent: f"{data.pop(share) * 100:g}" for percent, share in SHARES.items()}

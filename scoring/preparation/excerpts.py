@@ -157,7 +157,7 @@ class Excerpts:
         header = find_header(pa.py_buffer(_utf8(start, encoding)), self.wanted)
         runs = _runs(_thinned(chain([(0, start)], windows)))
         complete = len(runs) == 1 and self.bytes_left > 0
-        sheets = []
+        sheets: list[Sheet] = []
         while runs:
             text = _utf8(b"".join(runs.pop(0)), encoding)
             begin = text.find(b"\n") + 1 if sheets else header.offset

@@ -11,7 +11,7 @@ from scoring.errors import InvalidFile
 from scoring.files.sheet import is_unnamed, locate, name_key
 from scoring.preparation.cells import Cells
 from scoring.preparation.likeness import commonest_share, spread
-from scoring.preparation.profile import ColumnFacts, has_classes
+from scoring.preparation.profile import ColumnFacts, has_classes, has_spoilt_amounts
 from scoring.preparation.source import Source
 from scoring.preparation.times import DATE_ORDERS
 from scoring.problems import quote, quote_all
@@ -76,7 +76,8 @@ def suggest(source: Source, **given: Any) -> Plan:
     split = "time" if id_column in dates else "stratified" if has_classes(cells) else "random"
     time_column = id_column if id_column in dates else next(iter(dates), "")
     suggested = Plan(target, id_column, metric, split, next(iter(groups), ""), time_column)
-    return replace(suggested, **given | {"target": target, "labels": tuple(given.get("labels", ()))})
+    given.update(target=target, labels=tuple(given.get("labels", ())))
+    return replace(suggested, **given)
 
 
 def check(plan: Plan) -> None:
@@ -108,7 +109,7 @@ def _column(source: Source, choice: str, name: str) -> str:
 def _likely_target(source: Source, id_column: str | None) -> str:
     """One with a telling name, or else the last that could be predicted."""
     free = [facts for facts in source.facts if facts.name != id_column]
-    varied = [facts for facts in free if facts.variety > 1 and facts.kind in ("number", "category")]
+    varied = [facts for facts in free if facts.variety > 1 and facts.kind in ("number", "number and text", "category")]
     varied = [facts for facts in varied if not _ID_NAME.search(facts.name) and not is_unnamed(facts.name)] or free
     keys = {name_key(facts.name): facts.name for facts in varied}
     # Beside an x, a y is a coordinate unless it comes last.
@@ -143,6 +144,9 @@ def _fitting_metric(target: Cells, listed_classes: int) -> str:
     present = ~target.missing
     if (listed_classes or target.variety) == 2:
         return "auc"
+    # Its refusal then names the cells that are no numbers.
+    if has_spoilt_amounts(target) and not listed_classes:
+        return "rmse"
     if not has_classes(target) and not listed_classes:
         numbers = target.numbers[present]
         # Prices and the like: errors on the few large values would decide everything.

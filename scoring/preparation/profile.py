@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from scoring.buffers import Column, take
+from scoring.buffers import Column, matches, take
 from scoring.preparation.cells import Cells
 from scoring.preparation.times import looks_like_dates
 
@@ -16,7 +16,7 @@ EXAMPLE_LENGTH = 40
 @dataclass(frozen=True)
 class ColumnFacts:
     name: str
-    # One of "number", "date", "category", "text" and "empty".
+    # One of "number", "number and text", "date", "category", "text" and "empty".
     kind: str
     examples: list[str]
     missing_share: float
@@ -40,12 +40,21 @@ def describe(name: str, sample: Column) -> ColumnFacts:
         kind = "number"
     elif looks_like_dates(take(sample, present[:200])):
         kind = "date"
+    elif has_spoilt_amounts(cells):
+        kind = "number and text"
     else:
         kind = "category" if cells.variety <= len(present) / 2 else "text"
     shown = take(cells.values, np.unique(cells.places[present])[:EXAMPLES]).to_pylist()
     examples = [text[:EXAMPLE_LENGTH] + "…" * (len(text) > EXAMPLE_LENGTH) for text in shown]
     unique = len(cells.values) == len(present) == len(cells)
     return ColumnFacts(name, kind, examples, float(cells.missing.mean()), cells.variety, unique, cells.is_whole)
+
+
+def has_spoilt_amounts(cells: Cells) -> bool:
+    """Amounts with a currency, a unit or a stray word, which must not pass for classes."""
+    if cells.is_numeric or cells.variety <= MOST_NUMERIC_CLASSES:
+        return False
+    return bool(matches(cells.values, r"-?(?:[$€£¥]|[A-Z]{3} )? ?-?\d[\d.,' ]*(?: ?[%$€£¥]| \D{1,4})?").mean() > 0.8)
 
 
 def has_classes(target: Cells) -> bool:

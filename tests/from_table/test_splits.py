@@ -127,6 +127,7 @@ def test_names_that_a_solution_reserves_do_not_clash(tmp_path):
     [
         ({"id": [1, *range(1, 400)]}, {"id_column": "id"}, "id_column", '"1" in row 3'),
         ({"spend": ["12 kg", *range(399)]}, {"target": "spend", "metric": "mae"}, "metric", '"12 kg" in row 2'),
+        ({"churn": [f"${row},500" for row in range(400)]}, {}, "metric", "without a readable number"),
         ({"churn": [1] * 400}, {"target": "churn"}, "target", "nothing to predict"),
         ({"on": ["soon", *DAYS[1:]]}, {"split": "time", "time_column": "on"}, "time_column", '"soon" in row 2'),
         ({"site": ["a", "b"] * 200}, {"split": "group", "group_column": "site"}, "public_share", "too few"),
