@@ -1,0 +1,134 @@
+"""For metrics of the order of rows: the derivative of the score by each bucket's weight.
+
+For AUC these are DeLong's placement values. The tests hold each against differences of the metric itself.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from scoring.metrics.base import Case, ratio
+from scoring.uncertainty.buckets import Buckets
+
+
+class _Order:
+    """Rows from the lowest value up. Methods take and give arrays in that order."""
+
+    def __init__(self, values: np.ndarray) -> None:
+        self.rows = np.argsort(values)
+        ordered = values.take(self.rows)
+        steps = ordered[1:] != ordered[:-1]
+        self._bounds = None if steps.all() else np.concatenate([[0], np.flatnonzero(steps) + 1, [len(values)]])
+
+    def sort(self, values: np.ndarray) -> np.ndarray:
+        return values.take(self.rows)
+
+    def unsort(self, ordered: np.ndarray) -> np.ndarray:
+        values = np.empty_like(ordered)
+        values[self.rows] = ordered
+        return values
+
+    def below(self, amounts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """For each row the sum over all lower rows, without and with its ties."""
+        reached = np.zeros(len(amounts) + 1)
+        np.cumsum(amounts, out=reached[1:])
+        if self._bounds is None:
+            return reached[:-1], reached[1:]
+        reached, sizes = reached.take(self._bounds), np.diff(self._bounds)
+        return np.repeat(reached[:-1], sizes), np.repeat(reached[1:], sizes)
+
+    def balance(self, amounts: np.ndarray | None) -> np.ndarray:
+        """For each row the sum over all lower rows less that over all higher ones. None stands for ones."""
+        size = len(self.rows)
+        if amounts is None and self._bounds is None:
+            return np.arange(1.0 - size, size, 2)
+        lower, with_ties = self.below(np.ones(size) if amounts is None else amounts)
+        balance = lower + with_ties
+        balance -= with_ties[-1]
+        return balance
+
+
+def _weights(case: Case) -> np.ndarray:
+    return np.ones(len(case.truth)) if case.weights is None else case.weights
+
+
+def _concordance(case: Case, ranking: np.ndarray, buckets: Buckets) -> np.ndarray:
+    """Each bucket's part of the weighted sum, over all pairs, of the gap in truth signed by their order."""
+    order = _Order(ranking)
+    truth = order.sort(case.truth) - np.average(case.truth, weights=case.weights)
+    weights = None if case.weights is None else order.sort(case.weights)
+    pairs = order.balance(weights)
+    pairs *= truth
+    pairs -= order.balance(truth if weights is None else truth * weights)
+    return np.bincount(order.sort(buckets.of_row), pairs if weights is None else pairs * weights, buckets.count)
+
+
+# The concordance of the perfect order, for each target column. Buckets belong to one split of one solution.
+_perfect: WeakKeyDictionary[Buckets, dict[int, np.ndarray]] = WeakKeyDictionary()
+
+
+def _gini(case: Case, buckets: Buckets, column: int = 0) -> np.ndarray:
+    known = _perfect.setdefault(buckets, {})
+    if column not in known:
+        known[column] = _concordance(case, case.truth, buckets)
+    reached, perfect = _concordance(case, case.predicted, buckets), known[column]
+    return 2 * (reached - reached.sum() / perfect.sum() * perfect) / perfect.sum()
+
+
+def _auc(case: Case, buckets: Buckets, column: int = 0) -> np.ndarray:
+    return _gini(case, buckets, column) / 2
+
+
+def _mean_column_auc(case: Case, buckets: Buckets) -> np.ndarray:
+    columns = enumerate(zip(case.truth, case.predicted, strict=True))
+    return np.mean([_auc(replace(case, truth=y, predicted=p), buckets, column) for column, (y, p) in columns], axis=0)
+
+
+def _average_precision(case: Case, buckets: Buckets) -> np.ndarray:
+    order = _Order(-case.predicted)
+    truth, weights = order.sort(case.truth), order.sort(_weights(case))
+    positives = truth * weights
+    per_weight = ratio(1.0, order.below(weights)[1])
+    precision = order.below(positives)[1] * per_weight
+
+    def from_here_on(amounts: np.ndarray) -> np.ndarray:
+        return amounts.sum() - order.below(amounts)[0]
+
+    # A row brings a precision of its own, and changes that of every positive from its place on.
+    own = precision - (positives * precision).sum() / positives.sum()
+    shares = positives * per_weight
+    moves = truth * (own + from_here_on(shares)) - from_here_on(shares * precision)
+    return np.bincount(order.sort(buckets.of_row), moves * weights, buckets.count) / positives.sum()
+
+
+def _spearman(case: Case, buckets: Buckets) -> np.ndarray:
+    weights = _weights(case)
+    orders = _Order(case.truth), _Order(case.predicted)
+
+    def balance(side: int, amounts: np.ndarray) -> np.ndarray:
+        return orders[side].unsort(orders[side].balance(orders[side].sort(amounts)))
+
+    ranks = balance(0, weights), balance(1, weights)
+
+    def product(one: int, other: int) -> tuple[float, np.ndarray]:
+        """The weighted sum of the products of two ranks, and its derivative."""
+        shifted = balance(one, weights * ranks[other])
+        shifted += shifted if one == other else balance(other, weights * ranks[one])
+        products = ranks[one] * ranks[other]
+        return (weights * products).sum(), products - shifted
+
+    (xy, by_xy), (xx, by_xx), (yy, by_yy) = product(0, 1), product(0, 0), product(1, 1)
+    if yy == 0:
+        return np.zeros(buckets.count)
+    return buckets.sum(weights * (by_xy - xy / 2 * (by_xx / xx + by_yy / yy))) / np.sqrt(xx * yy)
+
+
+INFLUENCES: dict[str, Callable[[Case, Buckets], np.ndarray]] = {
+    "auc": _auc,
+    "gini": _gini,
+    "mean_column_auc": _mean_column_auc,
+    "average_precision": _average_precision,
+    "spearman": _spearman,
+}
