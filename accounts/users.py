@@ -6,7 +6,7 @@ from django.db import transaction
 from accounts.models import Site, User
 from accounts.refusals import Refusal, forbidden, invalid, not_found
 from accounts.tokens import digest
-from accounts.validation import save_unique
+from accounts.validation import save_unique, storable
 
 Person = User | AnonymousUser
 
@@ -32,6 +32,7 @@ def require_organizer_rights(person: Person) -> User:
 
 
 def user_named(name: str) -> User:
+    name = storable(name)
     user = User.objects.filter(username__iexact=name.strip().removeprefix("@"), is_active=True).first()
     if user is None:
         raise invalid("username", f"Nobody here is called “{name}”. They need to sign up first.")

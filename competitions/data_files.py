@@ -1,6 +1,8 @@
 """The files that competitors download, the sample submission among them."""
 
 import re
+from collections.abc import Collection
+from copy import copy
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -11,6 +13,7 @@ from django.db.models import Q, QuerySet
 
 import scoring
 from accounts.refusals import Refusal, invalid, not_found
+from accounts.validation import storable
 from competitions import solutions
 from competitions.audit import log
 from competitions.locking import locked
@@ -45,7 +48,7 @@ def files_for(viewer: Viewer) -> QuerySet[DataFile]:
 
 
 def file_for(viewer: Viewer, name: str) -> DataFile:
-    file = files_for(viewer).filter(name=name).first()
+    file = files_for(viewer).filter(name=storable(name)).first()
     if file is None:
         raise not_found()
     return file
@@ -59,11 +62,11 @@ def add_file(viewer: Viewer, upload: File, *, sample: bool = False, confirm: boo
     with storing(competition, upload) as stored:
         file = _describe(competition, name, stored, is_sample=sample or bool(SAMPLE_NAME.search(name)))
         while True:
-            checked_against = competition.solution
+            checked_against = solutions.newest(competition)
             if checked_against:
                 _inspect(file, checked_against)
             with locked(competition):
-                if competition.solution != checked_against:
+                if solutions.newest(competition) != checked_against:
                     continue
                 if file.leak and not confirm:
                     message = f"{name} was not published: {file.leak} If that is meant, confirm it and upload again."
@@ -79,7 +82,8 @@ def add_file(viewer: Viewer, upload: File, *, sample: bool = False, confirm: boo
 def confirm_file(viewer: Viewer, name: str) -> None:
     viewer.require_organizer()
     with locked(viewer.competition):
-        viewer.competition.files.filter(pk=file_for(viewer, name).pk).update(leak_confirmed=True)
+        if not viewer.competition.files.filter(WITHHELD, pk=file_for(viewer, name).pk).update(leak_confirmed=True):
+            raise Refusal("not_withheld", f"{name} is not withheld, so there is nothing to confirm.")
         log(viewer, "data", f"Confirmed that {name} is meant to hold the test targets.")
 
 
@@ -91,11 +95,25 @@ def remove_file(viewer: Viewer, name: str) -> None:
     refresh_sample(viewer.competition)
 
 
-def inspect_files(competition: Competition, version: SolutionVersion) -> None:
-    """Hold the organizer's files against a new solution."""
-    for file in competition.files.filter(generated=False):
-        _inspect(file, version)
-        competition.files.filter(pk=file.pk).update(leak=file.leak, sample_error=file.sample_error)
+def inspected_files(competition: Competition, version: SolutionVersion) -> list[DataFile]:
+    """The organizer's files as they would stand under a new solution. This is the slow part, and it writes nothing."""
+    return [_inspect(file, version) for file in competition.files.filter(generated=False).defer("preview")]
+
+
+def inspect_files(competition: Competition, version: SolutionVersion, inspected: Collection[DataFile] = ()) -> None:
+    """Hold the organizer's files against a new solution. The caller holds the competition's lock."""
+    known = {(file.key, file.is_sample): file for file in inspected}
+    for file in competition.files.filter(generated=False).defer("preview"):
+        found = known.get((file.key, file.is_sample)) or _inspect(copy(file), version)
+        withheld = bool(file.leak) and not file.leak_confirmed
+        if found.leak and not file.leak:
+            text = f"Withheld {file.name} from competitors: {found.leak}"
+            competition.audit_entries.create(action="data", text=text)
+        # A correction neither releases a file with the old labels nor withdraws a confirmed one from a running contest.
+        file.leak_confirmed &= found.leak == file.leak or bool(found.leak and competition.launched_at)
+        file.leak = found.leak or (file.leak if withheld else "")
+        file.sample_error = found.sample_error
+        file.save(update_fields=["leak", "leak_confirmed", "sample_error"])
 
 
 def refresh_sample(competition: Competition) -> None:
@@ -104,6 +122,14 @@ def refresh_sample(competition: Competition) -> None:
     own_sample = competition.files.filter(is_sample=True, generated=False)
     if version is None or own_sample.exists():
         return
+    # An earlier sample of the organizer's has the name, and must not be overwritten.
+    if earlier := competition.files.filter(name=GENERATED_SAMPLE, generated=False).first():
+        earlier.is_sample = True
+        error = _inspect(earlier, version).sample_error
+        with locked(competition):
+            if not own_sample.exists():
+                competition.files.filter(pk=earlier.pk).update(is_sample=True, sample_error=error)
+        return
     with scratch_path() as path:
         solutions.load(version).write_sample(path)
         file = _describe(competition, GENERATED_SAMPLE, store_path(competition, path), is_sample=True, generated=True)
@@ -111,6 +137,8 @@ def refresh_sample(competition: Competition) -> None:
     with locked(competition):
         if competition.solution == version and not own_sample.exists():
             _replace(file)
+        else:
+            default_storage.delete(file.key)
 
 
 def _safe_name(name: str) -> str:
@@ -133,21 +161,22 @@ def _preview(key: str) -> dict[str, Any] | None:
     except scoring.InvalidFile:
         return None
     header_row, *cells = (
-        [str(cell).replace("\0", "")[:PREVIEW_CELL] for cell in row[:PREVIEW_COLUMNS]] for row in [header, *rows]
+        [storable(str(cell))[:PREVIEW_CELL] for cell in row[:PREVIEW_COLUMNS]] for row in [header, *rows]
     )
     return {"header": header_row, "rows": cells, "columns": len(header)}
 
 
-def _inspect(file: DataFile, version: SolutionVersion) -> None:
+def _inspect(file: DataFile, version: SolutionVersion) -> DataFile:
     solution = solutions.load(version)
     with local_path(file.key) as path:
-        file.leak = "" if file.generated else find_targets(solution, path)
+        file.leak = "" if file.generated else storable(find_targets(solution, path))
         file.sample_error = ""
         if file.is_sample:
             try:
                 solution.score(path)
             except (scoring.InvalidSubmission, scoring.MetricFailure) as error:
-                file.sample_error = str(error)
+                file.sample_error = storable(str(error))
+    return file
 
 
 def _replace(file: DataFile) -> None:

@@ -28,7 +28,7 @@ RESERVED_SLUGS = {"new", "from-table"}
 
 
 def free_slug(model: type[Competition] | type[Event], title: str) -> str:
-    stem = slugify(title).strip("_-")[:50] or model.__name__.lower()
+    stem = slugify(title)[:50].strip("_-") or model.__name__.lower()
     taken = RESERVED_SLUGS | set(model.objects.filter(slug__startswith=stem).values_list("slug", flat=True))
     candidates = (stem if number == 1 else f"{stem}-{number}" for number in range(1, len(taken) + 2))
     return next(slug for slug in candidates if slug not in taken)
@@ -69,7 +69,7 @@ def update_settings(viewer: Viewer, **values: Any) -> None:
             setattr(competition, name, new)
         _check_settings(competition)
         timeline.check_moves(competition, was, changed)
-        competition.write(**changed)
+        competition.save(update_fields=list(changed))
         log(viewer, "settings", " ".join(_describe(competition, name, old) for name, old in before.items()))
         announce_results(competition, None if "final_picks" in changed else ())
         if "ends_at" in changed:

@@ -8,8 +8,9 @@ from django.db.models import Count, QuerySet
 
 from accounts.refusals import Refusal, forbidden, not_found
 from accounts.users import Person, require_organizer_rights, signed_in
-from accounts.validation import save_unique
+from accounts.validation import save_unique, storable
 from competitions.editing import free_slug
+from competitions.locking import lock_tracks
 from competitions.models import Competition, Event, Membership, Role
 from competitions.viewer import visible_competitions
 
@@ -24,7 +25,7 @@ def create_event(person: Person, *, title: str, slug: str = "", **values: Any) -
 
 def view_event(person: Person, slug: str, codes: Collection[str] = ()) -> tuple[Event, QuerySet[Competition]]:
     """An event and the tracks that this person may see. Without any, it does not exist for them."""
-    event = Event.objects.filter(slug=slug).first()
+    event = Event.objects.filter(slug=storable(slug)).first()
     if event is None:
         raise not_found()
     tracks = visible_competitions(person, codes).filter(event=event).order_by("id")
@@ -49,11 +50,15 @@ def require_manager(person: Person, event: Event) -> None:
 @transaction.atomic
 def update_event(person: Person, event: Event, **values: Any) -> None:
     require_manager(person, event)
-    for name in SETTINGS:
-        setattr(event, name, values.get(name, getattr(event, name)))
-    if event.one_track_per_person:
-        require_one_track_each(list(event.tracks.select_for_update(no_key=True).order_by("id")))
-    save_unique(event, "slug", "Another event has this address.")
+    lock_tracks(event.pk)
+    # Saving the caller's copy could bring back a replaced join code.
+    fresh = Event.objects.get(pk=event.pk)
+    for name in values.keys() & SETTINGS:
+        setattr(fresh, name, values[name])
+    if fresh.one_track_per_person:
+        require_one_track_each(list(fresh.tracks.all()))
+    save_unique(fresh, "slug", "Another event has this address.")
+    event.refresh_from_db()
 
 
 def require_one_track_each(tracks: Collection[Competition]) -> None:

@@ -4,26 +4,30 @@ import re
 
 from accounts.models import User
 from accounts.refusals import Refusal, invalid, not_found
+from accounts.validation import check_text, storable
 from competitions.audit import log
 from competitions.locking import locked, locked_event
-from competitions.models import Access, Admission, Competition, Membership, Role, RosterEntry, Team
+from competitions.models import Access, Admission, AuditEntry, Competition, Membership, Role, RosterEntry, Team
 from competitions.models.competition import new_code
 from competitions.teams import found_team, free_team_name, tidy_team_name
 from competitions.timeline import require_entry_open
-from competitions.tracks import exclusive_tracks, linked_tracks
+from competitions.tracks import exclusive_tracks, linked_tracks, relatives
 from competitions.viewer import Viewer, listed
 from notifications.inbox import notify
 
 MAX_ROSTER = 20_000
+# Whoever did one of these as a judge or organizer cannot compete after giving up the role either.
+SEEING_SECRETS = ("solution", "solution_seen", "private_seen")
 
 
 def check_may_join(viewer: Viewer) -> None:
     competition, user = viewer.competition, viewer.user
     _check_free_to_enter(competition, user)
     require_entry_open(competition)
-    if admission := competition.admissions.filter(user=user).first():
-        if admission.status == Admission.Status.REQUESTED:
-            raise Refusal("awaiting_approval", "Your request to join is waiting for an organizer.")
+    status = competition.admissions.filter(user=user).values_list("status", flat=True).first()
+    if status == Admission.Status.REQUESTED and competition.access == Access.APPROVAL:
+        raise Refusal("awaiting_approval", "Your request to join is waiting for an organizer.")
+    if status == Admission.Status.DECLINED:
         raise Refusal("not_admitted", "An organizer has decided that you cannot enter this competition.", 403)
     if competition.access in (Access.CODE, Access.APPROVAL) and not viewer.has_code:
         raise Refusal("code_required", "Joining needs the competition's code.", 403)
@@ -48,6 +52,7 @@ def join(viewer: Viewer, *, accept_rules: bool, team_name: str = "") -> Team | N
             notify(organizers, f"{competition}: {user} asks to join.", f"{competition.get_absolute_url()}desk/access/")
             return None
         team = found_team(competition, user, team_name)
+        competition.admissions.filter(user=user).delete()
     viewer.team_id = team.pk
     return team
 
@@ -58,7 +63,7 @@ def decide_request(viewer: Viewer, username: str, *, approve: bool) -> None:
     competition = viewer.competition
     with locked_event(competition):
         requests = competition.admissions.exclude(status=Admission.Status.REMOVED)
-        request = requests.filter(user__username=username).first()
+        request = requests.filter(user__username=storable(username)).first()
         if request is None:
             raise not_found()
         if approve:
@@ -77,7 +82,8 @@ def set_roster(viewer: Viewer, text: str) -> None:
     """Replace the list of user names and @domains. People who have joined stay."""
     viewer.require_organizer()
     competition = viewer.competition
-    names = {name.strip("\"'").lower() for name in re.split(r"[\s,;]+", text)} - {""}
+    check_text("roster", text)
+    names = {name.strip("\"'\ufeff").lower() for name in re.split(r"[\s,;]+", text)} - {""}
     if len(names) > MAX_ROSTER or any(len(name) > 250 for name in names):
         raise invalid("roster", f"A roster holds up to {MAX_ROSTER:,} names of up to 250 characters.")
     with locked(competition):
@@ -91,7 +97,7 @@ def set_roster(viewer: Viewer, text: str) -> None:
 
 def renew_join_code(viewer: Viewer) -> None:
     viewer.require_organizer()
-    with locked(viewer.competition):
+    with locked_event(viewer.competition):
         viewer.competition.write(join_code=new_code())
         if event := viewer.competition.event:
             # The event's code opens this track as well.
@@ -101,8 +107,14 @@ def renew_join_code(viewer: Viewer) -> None:
 
 
 def _check_free_to_enter(competition: Competition, user: User) -> None:
-    if Role.objects.filter(competition__in=linked_tracks(competition), user=user).exists():
+    same_labels = linked_tracks(competition) if competition.revealed_at else relatives(competition)
+    if Role.objects.filter(competition__in=same_labels, user=user).exists():
         raise Refusal("staff_cannot_compete", "Judges and organizers do not compete in their own competition.", 403)
+    if AuditEntry.objects.filter(competition__in=same_labels, actor=user, action__in=SEEING_SECRETS).exists():
+        raise Refusal("staff_cannot_compete", f"{user} has seen this competition's solution or private scores.", 403)
+    removed = Admission.objects.filter(user=user, status=Admission.Status.REMOVED)
+    if removed.filter(competition__in=exclusive_tracks(competition)).exists():
+        raise Refusal("not_admitted", f"An organizer has taken {user} out, which is for good.", 403)
     entered = Membership.objects.filter(competition__in=exclusive_tracks(competition), user=user).first()
     if entered and entered.competition_id == competition.pk:
         raise Refusal("already_joined", f"{user} has already joined.")

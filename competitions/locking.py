@@ -4,7 +4,7 @@ from contextlib import contextmanager
 from django.db import transaction
 
 from accounts.refusals import not_found
-from competitions.models import Competition
+from competitions.models import Competition, Event
 
 
 @contextmanager
@@ -13,21 +13,39 @@ def locked(competition: Competition) -> Iterator[None]:
 
     Every change to a competition, its teams or its results takes this one lock, so no two can interleave.
     SQLite ignores the row lock; there, an IMMEDIATE transaction does the same job.
+    If the transaction fails, `competition` is rolled back with it: the page that shows the refusal reads it.
     """
-    with transaction.atomic():
-        try:
-            competition.refresh_from_db(from_queryset=Competition.objects.select_for_update(no_key=True))
-        except Competition.DoesNotExist:
-            raise not_found() from None
-        yield
+    stored = {}
+    try:
+        with transaction.atomic():
+            try:
+                competition.refresh_from_db(from_queryset=Competition.objects.select_for_update(no_key=True))
+            except Competition.DoesNotExist:
+                raise not_found() from None
+            stored = {field.attname: getattr(competition, field.attname) for field in Competition._meta.concrete_fields}
+            yield
+    except BaseException:
+        for name, value in stored.items():
+            setattr(competition, name, value)
+        raise
 
 
 @contextmanager
-def locked_event(competition: Competition) -> Iterator[None]:
-    """Lock every track of the competition's event too, in id order, for rules that span tracks."""
-    with transaction.atomic():
-        if competition.event_id:
-            tracks = Competition.objects.filter(event_id=competition.event_id)
-            list(tracks.select_for_update(no_key=True).order_by("id").values_list("id"))
-        with locked(competition):
-            yield
+def locked_event(competition: Competition, joining: Event | None = None) -> Iterator[None]:
+    """Lock the competition's event too, or the one that it is `joining`, for rules that span tracks."""
+    while True:
+        event_id = competition.event_id
+        with transaction.atomic():
+            if either := event_id or (joining and joining.pk):
+                lock_tracks(either)
+            with locked(competition):
+                # Otherwise the copy in hand was stale, and the wrong tracks are locked.
+                if competition.event_id == event_id:
+                    yield
+                    return
+
+
+def lock_tracks(event_id: int) -> None:
+    """Lock an event, so that it gains and loses no track, and then its tracks in id order."""
+    list(Event.objects.filter(pk=event_id).select_for_update(no_key=True).values_list("id"))
+    list(Competition.objects.filter(event_id=event_id).select_for_update(no_key=True).order_by("id").values_list("id"))

@@ -5,13 +5,14 @@ from typing import Any
 import scoring
 from accounts.refusals import Refusal, invalid
 from accounts.users import Person, require_admin
-from accounts.validation import save_unique
-from competitions.models import Competition, CustomMetric
+from accounts.validation import check_text, save_unique
+from competitions.models import Competition, CustomMetric, SolutionVersion
 
 
 def metric_named(name: str) -> scoring.Metric:
     if name in scoring.METRICS:
         return scoring.METRICS[name]
+    check_text("metric", name)
     custom = CustomMetric.objects.filter(name=name).first()
     if custom is None:
         raise invalid("metric", f"There is no metric called “{name}”.")
@@ -21,6 +22,9 @@ def metric_named(name: str) -> scoring.Metric:
 def metric_fields(name: str, params: dict[str, Any] | None) -> dict[str, Any]:
     """The checked values by which a competition or a solution version names its metric."""
     metric = metric_named(name)
+    if not isinstance(params or {}, dict):
+        raise invalid("metric_params", "The metric's parameters are names with values.")
+    check_text("metric_params", params)
     try:
         checked = metric.check_params(params or {})
     except scoring.InvalidMetric as error:
@@ -48,6 +52,9 @@ def save_custom_metric(admin: Person, metric: CustomMetric) -> None:
     require_admin(admin)
     if metric.name in scoring.METRICS:
         raise invalid("name", "A built-in metric has this name.")
+    saved = CustomMetric.objects.filter(pk=metric.pk).first()
+    if saved and saved.name != metric.name and _in_use(saved):
+        raise Refusal("metric_in_use", "A competition uses this metric, so its name stays.", field="name")
     try:
         scoring.check_custom_source(metric.source)
     except scoring.InvalidMetric as error:
@@ -57,9 +64,10 @@ def save_custom_metric(admin: Person, metric: CustomMetric) -> None:
 
 def delete_custom_metric(admin: Person, metric: CustomMetric) -> None:
     require_admin(admin)
-    used = Competition.objects.filter(metric=metric.name) | Competition.objects.filter(
-        solution_versions__metric=metric.name
-    )
-    if used.exists():
+    if _in_use(metric):
         raise Refusal("metric_in_use", "A competition uses this metric.")
     metric.delete()
+
+
+def _in_use(metric: CustomMetric) -> bool:
+    return any(model.objects.filter(metric=metric.name).exists() for model in (Competition, SolutionVersion))

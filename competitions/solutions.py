@@ -6,10 +6,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from django.core.files.storage import default_storage
-
 import scoring
 from accounts.refusals import Refusal, invalid
+from accounts.validation import check_text, storable_within
 from competitions.audit import log
 from competitions.metrics import metric_fields, metric_named
 from competitions.models import Competition, SolutionVersion
@@ -31,6 +30,15 @@ def load(version: SolutionVersion) -> scoring.Solution:
     return _mapped(version.compiled_key)
 
 
+def newest(competition: Competition) -> SolutionVersion | None:
+    """The version that is being rescored with, or else the one in force."""
+    return competition.solution_versions.order_by("id").last()
+
+
+def given_options(options: dict[str, Any]) -> dict[str, Any]:
+    return {name: options[name] for name in OPTIONS if options.get(name) not in (None, "", [])}
+
+
 def compile_version(
     competition: Competition,
     source_key: str,
@@ -41,16 +49,18 @@ def compile_version(
 ) -> SolutionVersion:
     """Compile a stored solution file. The version is not saved yet."""
     fields = metric_fields(metric, params)
-    options = {name: options[name] for name in OPTIONS if options.get(name) not in (None, "", [])}
+    options = given_options(options)
     if not 0 < options.get("public_share", 0.5) < 1:
         raise invalid("public_share", "The public share must lie between 0 and 1.")
+    for name, value in options.items():
+        check_text(name, value)
     with local_path(source_key) as source, scratch_path() as compiled:
         try:
             solution = scoring.Solution.from_file(
                 source,
                 metric=metric_named(metric),
                 seed=competition.seed,
-                previous=keep_split_of and load(keep_split_of),
+                previous=load(keep_split_of) if keep_split_of else None,
                 **options,
                 **fields["metric_params"],
             )
@@ -62,14 +72,10 @@ def compile_version(
             source_key=source_key,
             compiled_key=store_path(competition, compiled).key,
             options=options,
-            summary=solution.summary(),
+            summary=storable_within(solution.summary()),
             fingerprint=solution.fingerprint(),
             **fields,
         )
-
-
-def discard(version: SolutionVersion) -> None:
-    default_storage.delete(version.compiled_key)
 
 
 def put_in_force(competition: Competition, version: SolutionVersion) -> None:

@@ -3,10 +3,11 @@
 from accounts.models import User
 from accounts.refusals import Refusal, invalid, not_found
 from accounts.users import Person, require_admin, user_named
+from accounts.validation import storable
 from competitions.audit import log
 from competitions.locking import locked_event
 from competitions.models import Competition, Membership, Role
-from competitions.tracks import linked_tracks
+from competitions.tracks import linked_tracks, unrevealed_relatives
 from competitions.viewer import Viewer
 from notifications.inbox import notify
 
@@ -26,7 +27,7 @@ def step_in(admin: Person, competition: Competition) -> None:
 def remove_staff(viewer: Viewer, username: str) -> None:
     viewer.require_organizer()
     with locked_event(viewer.competition):
-        role = viewer.competition.roles.filter(user__username=username).first()
+        role = viewer.competition.roles.filter(user__username=storable(username)).first()
         if role is None:
             raise not_found()
         _require_another_organizer(viewer.competition, role.user)
@@ -37,7 +38,8 @@ def remove_staff(viewer: Viewer, username: str) -> None:
 def _appoint(viewer: Viewer, user: User, kind: str) -> Role:
     competition = viewer.competition
     with locked_event(competition):
-        if Membership.objects.filter(competition__in=linked_tracks(competition), user=user).exists():
+        same_labels = [*linked_tracks(competition), *unrevealed_relatives(competition)]
+        if Membership.objects.filter(competition__in=same_labels, user=user).exists():
             raise Refusal("competes", f"{user} competes here, so cannot also judge or organize.", field="username")
         if kind != Role.Kind.ORGANIZER:
             _require_another_organizer(competition, user)

@@ -7,7 +7,7 @@ from django.db.models import Count, QuerySet
 
 from accounts.models import User
 from accounts.refusals import Refusal, forbidden, invalid, not_found
-from accounts.validation import check, save_unique
+from accounts.validation import check, save_unique, storable
 from competitions.locking import locked
 from competitions.models import Competition, Team
 from competitions.models.competition import new_code
@@ -72,7 +72,7 @@ def update_team(
         if name is not None and name != team.name:
             require_not_ended(viewer.competition, "Renaming")
         if captain is not None:
-            member = team.memberships.filter(user__username=captain).first()
+            member = team.memberships.filter(user__username=storable(captain)).first()
             if member is None:
                 raise invalid("captain", "The captain must be a member of the team.")
             team.captain_id = member.user_id
@@ -84,9 +84,10 @@ def update_team(
 
 
 def renew_invite_link(viewer: Viewer) -> Team:
-    team = captained_team(viewer)
-    team.invite_code = new_code()
-    team.save(update_fields=["invite_code"])
+    with locked(viewer.competition):
+        team = captained_team(viewer)
+        team.invite_code = new_code()
+        team.save(update_fields=["invite_code"])
     return team
 
 
@@ -113,7 +114,7 @@ def tidy_team_name(name: str) -> str:
 
 def _name_key(name: str) -> str:
     folded = unicodedata.normalize("NFKC", name).casefold()
-    return "".join(letter for letter in folded if unicodedata.category(letter) != "Cf").strip()
+    return " ".join("".join(letter for letter in folded if unicodedata.category(letter) != "Cf").split())
 
 
 def _save_as(team: Team, name: str) -> None:

@@ -9,7 +9,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from accounts.models import User
 from accounts.refusals import Refusal, forbidden, not_found
 from accounts.users import Person, signed_in
-from competitions.models import Access, Competition, Membership, Role, RosterEntry, Team
+from accounts.validation import storable
+from competitions.models import Access, Admission, Competition, Membership, Role, RosterEntry, Team
 
 
 @dataclass
@@ -55,7 +56,7 @@ class Viewer:
 
 def view(person: Person, slug: str, codes: Collection[str] = ()) -> Viewer:
     """Fetch and authorise together. To an outsider, an invite-only competition or a draft does not exist."""
-    found = Competition.objects.filter(slug=slug)
+    found = Competition.objects.filter(slug=storable(slug))
     if person.is_authenticated:
         own = {"competition": OuterRef("pk"), "user": person.pk}
         found = found.annotate(
@@ -80,7 +81,9 @@ def visible_competitions(person: Person, codes: Collection[str] = ()) -> QuerySe
     if not isinstance(person, User):
         return Competition.objects.filter(launched & admitted)
     own = {"competition": OuterRef("pk"), "user": person}
-    admitted |= Q(Exists(Membership.objects.filter(**own))) | listed(person)
+    # Whoever waits for approval has followed the join link already.
+    waiting = Admission.objects.filter(**own, status=Admission.Status.REQUESTED)
+    admitted |= Q(Exists(Membership.objects.filter(**own))) | Q(Exists(waiting)) | listed(person)
     return Competition.objects.filter(Q(Exists(Role.objects.filter(**own))) | launched & admitted)
 
 
@@ -94,9 +97,12 @@ def listed(user: User, *, has_code: bool = False) -> Q:
     if not has_code:
         by_name = by_name.filter(added_at__gte=user.date_joined)
     addresses = EmailAddress.objects.filter(user=user, verified=True).values_list("email", flat=True)
-    by_domain = entries.filter(name__in=["@" + address.rpartition("@")[2].lower() for address in addresses])
+    domains = [address.rpartition("@")[2].lower() for address in addresses]
+    # A list that was typed before the access was chosen lacks the signs.
+    by_domain = entries.filter(name__in=domains + [f"@{domain}" for domain in domains])
     return Q(Exists(by_name), access=Access.ROSTER) | Q(Exists(by_domain), access=Access.DOMAIN)
 
 
 def _unlocked_by(codes: Collection[str]) -> Q:
+    codes = [storable(code) for code in codes]
     return Q(join_code__in=codes) | Q(event__join_code__in=codes)

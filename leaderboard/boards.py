@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Func, OuterRef, Q, QuerySet, Subquery
 
 from accounts.refusals import Refusal, invalid
 from competitions.audit import log
@@ -14,6 +15,10 @@ from leaderboard.medals import medal_for
 from leaderboard.models import RANK_ORDER, Board, Standing
 from submissions.models import Kind, Status
 from submissions.visibility import rounded
+
+ROW_COLUMNS = ("team", "team__name", "score", "entries", "submitted_at", "team__simulated")
+# Keeps a page number of any size within what a database takes as an offset.
+MAX_ROWS = 2**31
 
 
 @dataclass(slots=True)
@@ -57,29 +62,20 @@ class Leaderboard:
         return self._size
 
     def __getitem__(self, positions: slice) -> list[Row]:
-        first = (positions.start or 0) + 1
-        columns = ("team", "team__name", "score", "entries", "submitted_at", "team__simulated")
-        rows = [
-            Row(rank, team_id, name, rounded(self.competition, score), *rest)
-            for rank, (team_id, name, score, *rest) in enumerate(self._ordered.values_list(*columns)[positions], first)
-        ]
-        if self.board == Board.PRIVATE:
-            for rank, row in enumerate(rows, first):
-                # A team that scored since the public ranks were read has no move to show yet.
-                row.rank_change = self._public_ranks.get(row.team_id, rank) - rank
-                row.medal = medal_for(rank, len(self))
-        return rows
+        start, stop, _ = positions.indices(MAX_ROWS)
+        found = self._ordered.values_list(*ROW_COLUMNS)[start:stop]
+        return [self._row(rank, *columns) for rank, columns in enumerate(found, start + 1)]
 
     def row_of(self, team_id: int | None) -> Row | None:
-        own = self._ordered.filter(team=team_id).values_list(*RANK_ORDER).first() if team_id else None
-        if own is None:
+        """One query, so that the rank belongs to the score however fast the board moves."""
+        if not team_id:
             return None
-        key, moment, submission_id = own
+        key, moment, submission_id = map(OuterRef, RANK_ORDER)
         earlier = Q(submitted_at__lt=moment) | Q(submitted_at=moment, submission_id__lt=submission_id)
-        ahead = self._ordered.filter(Q(sort_key__lt=key) | earlier, sort_key__lte=key).count()
-        rows = self[ahead : ahead + 1]
-        # Between the two queries another score may have moved the team.
-        return rows[0] if rows and rows[0].team_id == team_id else self.row_of(team_id)
+        ahead = self._ordered.order_by().filter(Q(sort_key__lt=key) | earlier, sort_key__lte=key)
+        rank = Subquery(ahead.values(count=Func("id", function="COUNT"))) + 1
+        own = self._ordered.filter(team=team_id).annotate(rank=rank).values_list("rank", *ROW_COLUMNS).first()
+        return self._row(*own) if own else None
 
     def benchmarks(self) -> list[tuple[int, Row]]:
         """Each benchmark, best first, with the number of teams that match or beat it."""
@@ -103,6 +99,14 @@ class Leaderboard:
             if start < ahead <= end or ahead == start == 0:
                 rows.insert(ahead - start, benchmark)
         return rows
+
+    def _row(self, rank: int, team_id: int, name: str, score: float, *rest: Any) -> Row:
+        row = Row(rank, team_id, name, rounded(self.competition, score), *rest)
+        if self.board == Board.PRIVATE:
+            # A team that scored since the public ranks were read has no move to show yet.
+            row.rank_change = self._public_ranks.get(team_id, rank) - rank
+            row.medal = medal_for(rank, len(self))
+        return row
 
     @property
     def _ordered(self) -> QuerySet[Standing]:

@@ -15,7 +15,7 @@ from submissions.visibility import submissions_for
 FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 SUBMISSION_COLUMNS = (
     *("id", "team", "submitted_by", "submitted_at", "kind", "status", "public_score", "private_score", "final"),
-    *("cv_score", "description", "file_name", "sha256", "error", "invalidated_for"),
+    *("automatic_final", "cv_score", "description", "file_name", "sha256", "error", "invalidated_for"),
 )
 
 

@@ -12,7 +12,7 @@ from competitions.locking import locked_event
 from competitions.models import Competition, State
 from competitions.signals import announce_results
 from competitions.teams import notify_competitors
-from competitions.tracks import linked_tracks
+from competitions.tracks import linked_tracks, unrevealed_relatives
 from competitions.viewer import Viewer
 from submissions.models import Rescore
 from submissions.rulings import unsettled
@@ -25,7 +25,8 @@ def check_ready(competition: Competition) -> None:
     """Refuse with the reason why the reveal has to wait. Tracks that share a solution wait for each other."""
     if competition.revealed_at:
         raise Refusal("already_revealed", "The results are already revealed.")
-    for track in linked_tracks(competition):
+    tracks = _revealed_together(competition)
+    for track in tracks:
         name = "The competition" if track == competition else f"“{track}”, which shares this solution,"
         if track.state != State.CLOSED:
             raise Refusal("not_closed", f"{name} has not closed yet.")
@@ -36,6 +37,10 @@ def check_ready(competition: Competition) -> None:
         if count := storing.count() + unsettled(track).count():
             message = f"{name} has {count} on-time submission{pluralize(count)} without a score."
             raise Refusal("unscored_submissions", f"{message} Wait for the workers, or retry or waive each one.")
+    first_launch = min(track.launched_at for track in tracks if track.launched_at)
+    if original := unrevealed_relatives(competition).filter(launched_at__lt=first_launch).first():
+        message = f"“{original}” has the same solution and came first. These results would give its own away."
+        raise Refusal("original_not_revealed", f"{message} Reveal it first.")
 
 
 def reveal(viewer: Viewer) -> None:
@@ -49,16 +54,23 @@ def reveal_when_due() -> None:
     for competition in due:
         try:
             with locked_event(competition):
-                if competition.reveal_at and competition.reveal_at <= timezone.now():
+                # Of tracks that are revealed together, the last scheduled time counts.
+                times = [track.reveal_at for track in _revealed_together(competition) if track.reveal_at]
+                if competition.reveal_at and max(times) <= timezone.now():
                     _reveal(Viewer(competition, AnonymousUser()), "Revealed the private leaderboard as scheduled.")
         except Refusal:
             continue
 
 
+def _revealed_together(competition: Competition) -> list[Competition]:
+    """A linked track that is still a draft has no results, and holds up no one else's."""
+    return [track for track in linked_tracks(competition) if track.launched_at or track == competition]
+
+
 def _reveal(viewer: Viewer, text: str) -> None:
     with locked_event(viewer.competition):
         check_ready(viewer.competition)
-        for track in linked_tracks(viewer.competition):
+        for track in _revealed_together(viewer.competition):
             track.write(revealed_at=timezone.now())
             announce_results(track, ())
             log(Viewer(track, viewer.person), "reveal", text)

@@ -1,31 +1,29 @@
 """Setting or correcting a competition's solution and metric."""
 
+from contextlib import nullcontext
 from typing import Any
 
 from django.core.files import File
 
 from accounts.refusals import Refusal
-from competitions import solutions
+from competitions import likeness, solutions
 from competitions.audit import log
-from competitions.data_files import inspect_files, refresh_sample
-from competitions.events import require_one_track_each
-from competitions.locking import locked, locked_event
+from competitions.locking import locked
 from competitions.metrics import metric_fields
-from competitions.models import Competition, Membership, Role, SolutionVersion, State
-from competitions.storage import copy_to, storing
+from competitions.models import Competition, SolutionVersion, State
+from competitions.storage import storing
 from competitions.timeline import require_unrevealed
-from competitions.tracks import linked_tracks
+from competitions.tracks import linked_tracks, relatives
 from competitions.viewer import Viewer
-from submissions import rescoring
-from submissions.models import Rescore
+from submissions.models import Submission
+from submissions.staging import Plan, carry_out, refresh_samples
 
 FROZEN = "the solution and the metric"
 
 
 def latest_version(competition: Competition) -> SolutionVersion | None:
     """The version that is being rescored with, or else the one in force."""
-    rescore = Rescore.objects.filter(competition=competition).select_related("solution").first()
-    return rescore.solution if rescore else competition.solution
+    return solutions.newest(competition)
 
 
 def set_solution(
@@ -39,95 +37,63 @@ def set_solution(
     """Change the file, the metric or the `solutions.OPTIONS`; whatever is not given stays. Submissions are rescored."""
     viewer.require_organizer()
     competition = viewer.competition
+    with locked(competition):
+        require_unrevealed(competition, FROZEN)
+        if upload is None and latest_version(competition) is None:
+            competition.write(**metric_fields(*_metric_after(competition, metric, metric_params)))
+            log(viewer, "solution", f"Set the metric to {competition.metric}.")
+            return None
+    with nullcontext() if upload is None else storing(competition, upload) as stored:
+        key = stored.key if stored else None
+        plan = carry_out(viewer, lambda plan: _prepare(plan, key, metric, metric_params, options))
+    refresh_samples(plan)
+    return plan.versions[competition]
+
+
+def _metric_after(
+    current: Competition | SolutionVersion, metric: str | None, params: dict[str, Any] | None
+) -> tuple[str, dict[str, Any] | None]:
+    if params is None and metric in (None, current.metric):
+        params = current.metric_params
+    return metric or current.metric, params
+
+
+def _prepare(
+    plan: Plan, new_key: str | None, metric: str | None, params: dict[str, Any] | None, options: dict[str, Any]
+) -> None:
+    competition = plan.competition
     require_unrevealed(competition, FROZEN)
     latest = latest_version(competition)
-    current = latest or competition
-    if metric_params is None and metric in (None, current.metric):
-        metric_params = current.metric_params
-    metric = metric or current.metric
-    options = {**(latest.options if latest else {}), **options}
-    if upload is not None:
-        with storing(competition, upload) as stored:
-            return _install(viewer, stored.key, metric, metric_params, options)
-    if latest is not None:
-        return _install(viewer, latest.source_key, metric, metric_params, options)
-    with locked(competition):
-        if competition.solution_id:
-            raise Refusal("changed_meanwhile", "A solution was uploaded just now. Try again.")
-        competition.write(**metric_fields(metric, metric_params))
-        log(viewer, "solution", f"Set the metric to {metric}.")
-    return None
+    metric, params = _metric_after(latest or competition, metric, params)
+    if latest is None:
+        assert new_key
+        plan.compile(competition, new_key, metric, params, options, None)
+        return
+    source_key, options = new_key or latest.source_key, solutions.given_options(latest.options | options)
+    new_rows = bool(new_key) or options != latest.options
+    family, linked = list(relatives(competition)), list(linked_tracks(competition))
+    if competition.state == State.DRAFT:
+        version = plan.compile(competition, source_key, metric, params, options, None)
+        # A clone that gets another task's labels must not hand them to its original.
+        plan.leaves_family = len(family) > 1 and not likeness.resembles(latest, version)
+        if plan.leaves_family or len(family) == 1:
+            return
+    # Drafts that no one else shares the labels with may still be split anew, all together.
+    unsettled = new_rows and family == linked and not any(track.launched_at for track in family)
+    if not unsettled:
+        version = plan.compile(competition, source_key, metric, params, options, latest)
+        _require_same_split(linked, latest, version)
+    for own in filter(None, (latest_version(track) for track in linked if track != competition)):
+        if new_rows and likeness.resembles(latest, own):
+            plan.pass_on(version, own)
 
 
-def share_solution(viewer: Viewer, sibling: Competition) -> SolutionVersion:
-    """Bind the competition to a track with the same labels, whose split it takes."""
-    competition = viewer.competition
-    version = _like(latest_version(sibling) or solutions.in_force(sibling), competition)
-    _stage([version], viewer, family_of=sibling)
-    return version
-
-
-def track_with_labels(competition: Competition, event_id: int | None, fingerprint: str) -> Competition | None:
-    if event_id is None:
-        return None
-    others = Competition.objects.filter(event_id=event_id).exclude(family=competition.family)
-    return others.filter(solution__fingerprint=fingerprint).first()
-
-
-def check_linkable(tracks: list[Competition]) -> None:
-    """Refuse to bind tracks that have already broken what tracks with one solution promise."""
-    if any(track.revealed_at for track in tracks):
-        raise Refusal("revealed", "A revealed competition cannot share its solution with another track.")
-    require_one_track_each(tracks)
-    staff = Role.objects.filter(competition__in=tracks).values("user")
-    if both := Membership.objects.filter(competition__in=tracks, user__in=staff).first():
-        raise Refusal("competes", f"{both.user} competes in one of these tracks and judges or organizes another.")
-
-
-def _install(
-    viewer: Viewer, source_key: str, metric: str, params: dict[str, Any] | None, options: dict[str, Any]
-) -> SolutionVersion:
-    competition = viewer.competition
-    siblings = list(linked_tracks(competition).exclude(pk=competition.pk))
-    # Until anyone else has scored against these labels, the organizer may still split them anew.
-    related = Competition.objects.filter(family=competition.family).exclude(launched_at=None).exists()
-    settled = competition.state != State.DRAFT or related
-    keep = latest_version(competition) if settled else None
-    version = solutions.compile_version(competition, source_key, metric, params, options, keep)
-    twin = track_with_labels(competition, competition.event_id, version.fingerprint)
-    if twin is not None:
-        solutions.discard(version)
-        model = latest_version(twin) or solutions.in_force(twin)
-        version = _like(model, competition, metric, params)
-    _stage([version, *(_like(version, sibling) for sibling in siblings)], viewer, family_of=twin)
-    return version
-
-
-def _like(
-    model: SolutionVersion, track: Competition, metric: str | None = None, params: dict[str, Any] | None = None
-) -> SolutionVersion:
-    """The same labels and split for another track, by default under that track's own metric."""
-    if metric is None:
-        own = latest_version(track) or track
-        metric, params = own.metric, own.metric_params
-    source_key = copy_to(track, model.source_key).key
-    return solutions.compile_version(track, source_key, metric, params, model.options, keep_split_of=model)
-
-
-def _stage(versions: list[SolutionVersion], viewer: Viewer, family_of: Competition | None) -> None:
-    for version in versions:
-        inspect_files(version.competition, version)
-    with locked_event(viewer.competition):
-        if family_of is not None:
-            check_linkable([*linked_tracks(viewer.competition), *linked_tracks(family_of)])
-            Competition.objects.filter(family=viewer.competition.family).update(family=family_of.family)
-        for version in versions:
-            track = version.competition
-            with locked(track):
-                require_unrevealed(track, FROZEN)
-                version.save()
-                text = f"Set a solution of {version.summary['rows']:,} rows, scored by {version.metric}."
-                log(Viewer(track, viewer.person), "solution", text)
-                rescoring.begin(track, version)
-    for version in versions:
-        refresh_sample(version.competition)
+def _require_same_split(tracks: list[Competition], old: SolutionVersion, new: SolutionVersion) -> None:
+    scored = Submission.objects.filter(competition__in=tracks, team__isnull=False, first_scored_at__isnull=False)
+    if scored.exists() and (moved := likeness.rows_moved(old, new)):
+        raise Refusal(
+            "split_changed",
+            f"The Usage column moves rows between the public and the private split ({moved:,} in all), and teams "
+            "have seen scores on the old split. Leave the column out, and every id keeps its split.",
+            400,
+        )

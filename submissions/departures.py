@@ -1,10 +1,14 @@
 """Leaving a team, or being taken out of one. Submissions stay with the team."""
 
-from django.db.models import Q
+from functools import partial
+
+from django.core.files.storage import default_storage
+from django.db import transaction
 
 from accounts.models import User
-from accounts.refusals import Refusal, invalid, not_found
-from competitions.audit import log
+from accounts.refusals import Refusal, not_found
+from accounts.validation import storable
+from competitions.audit import log, required_reason
 from competitions.locking import locked
 from competitions.models import Admission, Invitation, Team
 from competitions.models.competition import new_code
@@ -12,13 +16,12 @@ from competitions.signals import announce_results
 from competitions.teams import captained_team, found_team, notify_team, require_in_good_standing
 from competitions.viewer import Viewer
 from notifications.inbox import notify
-from submissions.models import Status
+from submissions.quota import REFUSED
 
 
 def has_submitted(team: Team) -> bool:
     """Files that were refused on arrival taught the team nothing, so they do not bind it."""
-    refused = Q(status=Status.FAILED, first_scored_at=None, result__fault="")
-    return team.submissions.exclude(refused).exists()
+    return team.submissions.exclude(REFUSED).exists()
 
 
 def leave(viewer: Viewer) -> None:
@@ -28,7 +31,7 @@ def leave(viewer: Viewer) -> None:
         _require_unbound(team)
         if team.memberships.count() == 1:
             Invitation.objects.filter(team__competition=viewer.competition, invitee=viewer.user).delete()
-            team.delete()
+            _dissolve(team)
             viewer.team_id = None
         else:
             viewer.team_id = _split_off(team, viewer.user).pk
@@ -37,7 +40,7 @@ def leave(viewer: Viewer) -> None:
 def remove_teammate(viewer: Viewer, username: str) -> None:
     with locked(viewer.competition):
         team = captained_team(viewer)
-        member = team.memberships.filter(user__username=username).exclude(user=viewer.user).first()
+        member = team.memberships.filter(user__username=storable(username)).exclude(user=viewer.user).first()
         if member is None:
             raise not_found()
         _require_unbound(team)
@@ -47,11 +50,9 @@ def remove_teammate(viewer: Viewer, username: str) -> None:
 def expel(viewer: Viewer, username: str, reason: str) -> None:
     """An organizer takes a person out of the competition, for good."""
     viewer.require_organizer()
-    competition = viewer.competition
-    if not reason.strip():
-        raise invalid("reason", "Give a reason.")
+    competition, reason = viewer.competition, required_reason(reason)
     with locked(competition):
-        member = competition.memberships.filter(user__username=username).first()
+        member = competition.memberships.filter(user__username=storable(username)).first()
         if member is None:
             raise not_found()
         team = member.team
@@ -62,7 +63,7 @@ def expel(viewer: Viewer, username: str, reason: str) -> None:
         notify([member.user_id], f"{competition}: an organizer took you out of the competition: {reason}", "/")
         _carry_on_without(team, member.user)
         if team.captain is None and not has_submitted(team):
-            team.delete()
+            _dissolve(team)
         announce_results(competition, ())
 
 
@@ -70,6 +71,12 @@ def _require_unbound(team: Team) -> None:
     require_in_good_standing(team)
     if has_submitted(team):
         raise Refusal("team_has_submitted", "The team has submitted, so only an organizer can take a member out.")
+
+
+def _dissolve(team: Team) -> None:
+    for key in team.submissions.values_list("key", flat=True):
+        transaction.on_commit(partial(default_storage.delete, key))
+    team.delete()
 
 
 def _split_off(team: Team, user: User) -> Team:

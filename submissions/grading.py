@@ -5,6 +5,7 @@ import logging
 from django.utils import timezone
 
 import scoring
+from accounts.validation import storable
 from competitions import solutions
 from competitions.locking import locked
 from competitions.models import Role, SolutionVersion
@@ -12,7 +13,7 @@ from competitions.signals import announce_results
 from competitions.storage import local_path
 from notifications.inbox import notify
 from submissions.leases import DONE, MAX_ATTEMPTS, claimed, waiting
-from submissions.models import Result, Status, Submission
+from submissions.models import Kind, Result, Status, Submission
 
 logger = logging.getLogger(__name__)
 
@@ -48,7 +49,7 @@ def attempt(submission: Submission, version: SolutionVersion, number: int) -> Re
         with local_path(submission.key) as path:
             scores = solutions.load(version).score(path)
     except scoring.InvalidSubmission as refusal:
-        result.error, result.error_code = _storable(str(refusal)), refusal.code
+        result.error, result.error_code = storable(str(refusal)), refusal.code
         return result
     except scoring.MetricFailure as failure:
         return _faulted(result, str(failure))
@@ -56,19 +57,14 @@ def attempt(submission: Submission, version: SolutionVersion, number: int) -> Re
         logger.exception("Scoring submission %s failed", submission.pk)
         return _faulted(result, f"{type(error).__name__}: {error}") if number == MAX_ATTEMPTS else None
     result.public, result.private = scores.public, scores.private
-    result.notes = [_storable(note) for note in scores.notes]
-    result.fault = _storable(scores.private_error)
+    result.notes = [storable(note) for note in scores.notes]
+    result.fault = storable(scores.private_error)
     return result
 
 
 def _faulted(result: Result, cause: str) -> Result:
-    result.error, result.error_code, result.fault = OUR_FAULT, "our_fault", _storable(cause)
+    result.error, result.error_code, result.fault = OUR_FAULT, "our_fault", storable(cause)
     return result
-
-
-def _storable(text: str) -> str:
-    """Messages quote users' files, and PostgreSQL stores no NUL."""
-    return text.replace("\0", "\\0")
 
 
 def _record(submission: Submission, result: Result) -> None:
@@ -77,7 +73,8 @@ def _record(submission: Submission, result: Result) -> None:
     # A retry for a missing private score must change nothing that the team can see.
     private_only = submission.status == Status.SCORED
     if private_only:
-        Result.objects.filter(pk=submission.result_id).update(private=result.private, fault=result.fault)
+        still_lacking = submission.results.filter(solution=result.solution, private=None)
+        still_lacking.update(private=result.private, fault=result.fault or result.error)
     else:
         if submission.result_id:  # A retry replaces the earlier result.
             result.pk = submission.results.filter(solution=result.solution).values_list("pk", flat=True).first()
@@ -87,7 +84,7 @@ def _record(submission: Submission, result: Result) -> None:
         if submission.status == Status.SCORED:
             submission.first_scored_at = submission.first_scored_at or timezone.now()
         submission.save(update_fields=["result", "status", "first_scored_at"])
-    if result.public is not None:
+    if result.public is not None and submission.kind in (Kind.ENTRY, Kind.BENCHMARK):
         announce_results(competition, [submission.team_id] if submission.team_id else [], private_only=private_only)
     if result.fault:
         organizers = competition.roles.filter(kind=Role.Kind.ORGANIZER).values_list("user", flat=True)

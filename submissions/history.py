@@ -10,7 +10,7 @@ from competitions.viewer import Viewer
 from submissions import visibility
 from submissions.intake import check_cv_score
 from submissions.models import Kind, Status, Submission
-from submissions.picks import final_pick_ids
+from submissions.picks import entries_by_team, final_picks
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,9 @@ class Shown:
 
 def show(viewer: Viewer, submissions: Iterable[Submission]) -> list[Shown]:
     """`submissions` come from `visibility.submissions_for`."""
-    counting = set() if viewer.team_id is None else final_pick_ids(viewer.competition, viewer.team_id)
+    submissions = list(submissions)
+    by_team = entries_by_team(viewer.competition, {it.team_id for it in submissions if it.team_id})
+    counting = {pick.id for entries in by_team.values() for pick in final_picks(viewer.competition, entries)}
     return [_show(viewer, submission, submission.pk in counting) for submission in submissions]
 
 
@@ -65,6 +67,7 @@ def annotate(viewer: Viewer, submission_id: int, **values: Any) -> None:
 
 def _show(viewer: Viewer, submission: Submission, counts: bool) -> Shown:
     result = None if submission.status == Status.PENDING else submission.result
+    may_yet_count = submission.status == Status.PENDING and not submission.invalidated_for
     return Shown(
         id=submission.pk,
         team_id=submission.team_id,
@@ -85,7 +88,7 @@ def _show(viewer: Viewer, submission: Submission, counts: bool) -> Shown:
         error=(result.error or None) if result else None,
         error_code=(result.error_code or None) if result else None,
         notes=result.notes if result else [],
-        final=submission.picked and submission.status != Status.FAILED and not submission.invalidated_for,
+        final=submission.picked and (counts or may_yet_count),
         automatic_final=counts and not submission.picked,
         invalidated_for=submission.invalidated_for,
         fault=visibility.fault(viewer, submission),

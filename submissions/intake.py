@@ -10,7 +10,7 @@ from django.core.files.storage import default_storage
 from django.utils import timezone
 
 from accounts.refusals import Refusal, invalid
-from accounts.validation import check
+from accounts.validation import check, check_text
 from competitions import solutions
 from competitions.audit import log
 from competitions.locking import locked
@@ -40,12 +40,12 @@ def find_slot(viewer: Viewer, at: datetime | None = None) -> Slot:
         raise Refusal("staff_cannot_compete", "Judges and organizers do not compete in their own competition.", 403)
     team = viewer.team()
     require_in_good_standing(team)
-    state = competition.state_at(at)
-    if state in (State.DRAFT, State.SCHEDULED):
+    if competition.state_at(at) in (State.DRAFT, State.SCHEDULED):
         raise Refusal("not_open", f"Submissions open on {spell(competition, competition.starts_at)}.")
     if competition.paused:
         raise Refusal("paused", "An organizer has paused uploads.")
-    late = state != State.OPEN
+    # Not by the state: a file that arrived in time is on time, even if the reveal took the lock before it.
+    late = at >= competition.ends_at
     if late and (not competition.late_daily_limit or unrevealed_relatives(competition).exists()):
         raise Refusal("closed", f"Closed on {spell(competition, competition.ends_at)}, with no late submissions.")
     quota = require_slot(team, at, late=late)
@@ -107,6 +107,7 @@ def submit_stored(
     """
     check_cv_score(cv_score)
     if idempotency_key:
+        check_text("idempotency_key", idempotency_key)
         sent = viewer.competition.submissions.filter(user=viewer.user, idempotency_key=idempotency_key)
         if first := sent.first():
             if first.sha256 != stored.sha256:
@@ -132,6 +133,7 @@ def submit_trial(viewer: Viewer, upload: File, *, benchmark: str = "") -> Submis
     solutions.in_force(viewer.competition)
     check_size(upload.size)
     name = benchmark.strip()
+    check_text("benchmark", name)
     if len(name) > 60:
         raise invalid("benchmark", "A benchmark's name has up to 60 characters.")
     with storing(viewer.competition, upload) as stored, locked(viewer.competition):

@@ -8,6 +8,7 @@ from django.utils import timezone
 from accounts.models import User
 from accounts.refusals import Refusal, invalid, not_found
 from accounts.users import user_named
+from accounts.validation import storable
 from competitions.audit import log
 from competitions.locking import locked
 from competitions.models import Invitation, Team
@@ -17,7 +18,7 @@ from competitions.timeline import require_mergers_open
 from competitions.viewer import Viewer, visible_competitions
 from notifications.inbox import notify
 from submissions.models import Status
-from submissions.picks import IN_THE_RUNNING, final_pick_ids
+from submissions.picks import IN_THE_RUNNING, drop_lapsed_picks, final_pick_ids
 from submissions.quota import most_possible, quota_of
 
 MAX_OPEN_INVITATIONS = 20
@@ -110,7 +111,7 @@ def accept_invitation(viewer: Viewer, invitation_id: int) -> Team:
 
 
 def team_with_link(viewer: Viewer, invite_code: str) -> Team:
-    team = viewer.competition.teams.filter(invite_code=invite_code, captain__isnull=False).first()
+    team = viewer.competition.teams.filter(invite_code=storable(invite_code), captain__isnull=False).first()
     if team is None:
         raise Refusal("not_found", "This invitation link is no longer valid.", 404)
     return team
@@ -164,20 +165,25 @@ def _check(host: Team, guest: Team | None) -> None:
 def _merge(viewer: Viewer, host: Team, guest: Team) -> Team:
     competition = host.competition = viewer.competition
     _check(host, guest)
-    guest.submissions.update(team=host)
-    guest.memberships.update(team=host)
-    _drop_surplus_picks(host)
+    _absorb(host, guest)
     # Whoever invited either side did not see the team that it now is.
     members = host.memberships.values("user")
     Invitation.objects.filter(team__competition=competition, invitee__in=members).delete()
-    host.extra_submissions += guest.extra_submissions
-    host.save(update_fields=["extra_submissions"])
     log(viewer, "merge", f"“{guest}” merged into “{host}”.")
     notify_team(host, f"“{guest}” has joined “{host}”.")
     guest.delete()
     announce_results(competition, [host.pk])
     viewer.team_id = host.pk
     return host
+
+
+def _absorb(host: Team, guest: Team) -> None:
+    guest.submissions.update(team=host)
+    guest.memberships.update(team=host)
+    drop_lapsed_picks(host)
+    _drop_surplus_picks(host)
+    host.extra_submissions += guest.extra_submissions
+    host.save(update_fields=["extra_submissions"])
 
 
 def _drop_surplus_picks(team: Team) -> None:

@@ -9,7 +9,7 @@ from django.db.models import Q
 
 from accounts.refusals import Refusal
 from competitions.locking import locked
-from competitions.models import Competition
+from competitions.models import Competition, Team
 from competitions.signals import announce_results
 from competitions.timeline import require_not_ended
 from competitions.viewer import Viewer
@@ -32,10 +32,8 @@ def entries_by_team(competition: Competition, team_ids: Collection[int] | None =
     chosen = competition.submissions.all() if team_ids is None else Submission.objects.filter(team__in=team_ids)
     rows = chosen.filter(IN_THE_RUNNING, status=Status.SCORED).order_by()
     by_team = defaultdict(list)
-    for team_id, *fields in rows.values_list(
-        "team", "id", "received_at", "picked", "result__public", "result__private"
-    ):
-        by_team[team_id].append(Entry(*fields))
+    for row in rows.values_list("team", "id", "received_at", "picked", "result__public", "result__private"):
+        by_team[row[0]].append(Entry._make(row[1:]))
     for entries in by_team.values():
         _sort_by_public(competition, entries)
     return by_team
@@ -64,7 +62,14 @@ def set_pick(viewer: Viewer, submission_id: int, picked: bool) -> None:
         if picked and running.filter(picked=True).exclude(pk=submission.pk).count() >= competition.final_picks:
             raise Refusal("too_many_picks", f"You have picked {competition.final_picks} already. Drop one first.")
         team.submissions.filter(pk=submission.pk).update(picked=picked)
+        if picked:
+            drop_lapsed_picks(team)
         announce_results(competition, [team.pk], private_only=True)
+
+
+def drop_lapsed_picks(team: Team) -> None:
+    """A pick that failed or was invalidated gave up its slot. If restored, it must not push out its successor."""
+    team.submissions.filter(picked=True).exclude(IN_THE_RUNNING).update(picked=False)
 
 
 def _sort_by_public(competition: Competition, entries: list[Entry]) -> None:

@@ -15,6 +15,8 @@ from submissions.models import Kind, Status
 HOUR = timedelta(hours=1)
 # Refused files and our own faults cost nothing.
 COUNTED = ~Q(status=Status.FAILED)
+# Refused on arrival, as opposed to our fault or a later change of solution.
+REFUSED = Q(status=Status.FAILED, first_scored_at=None, result__fault="")
 MAX_REFUSED_PER_HOUR = 30
 
 
@@ -96,7 +98,7 @@ def require_slot(team: Team, at: datetime, *, late: bool) -> Quota:
         more = f"More come on {spell(competition, limit.resets_at)}." if limit.resets_at else "No more will come."
         message = f"Your team has reached its {limit.name} limit of {limit.allowed}. {more}"
         raise Refusal("quota_exceeded", message, 429, retry_after=_seconds(at, limit.resets_at or competition.ends_at))
-    refused = team.submissions.filter(status=Status.FAILED, result__fault="", received_at__gt=at - HOUR)
+    refused = team.submissions.filter(REFUSED, received_at__gt=at - HOUR)
     if oldest := refused.values_list("received_at", flat=True)[MAX_REFUSED_PER_HOUR - 1 :].first():
         message = (
             f"Your team has sent {MAX_REFUSED_PER_HOUR} files within an hour that could not be scored. "

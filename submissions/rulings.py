@@ -4,7 +4,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from accounts.refusals import Refusal, invalid
-from competitions.audit import log
+from competitions.audit import log, required_reason
 from competitions.locking import locked
 from competitions.models import Competition
 from competitions.signals import announce_results
@@ -29,7 +29,7 @@ def retry(viewer: Viewer, submission_id: int) -> None:
     viewer.require_staff()
     with locked(viewer.competition):
         submission = submission_for(viewer, submission_id)
-        if submission.kind == Kind.ENTRY:
+        if submission.kind == Kind.ENTRY and not unsettled(viewer.competition).filter(pk=submission.pk).exists():
             require_unrevealed(viewer.competition, "on-time scores")
         if submission.status == Status.SCORED and not (submission.result and submission.result.fault):
             raise Refusal("already_scored", "This submission has both of its scores.")
@@ -60,7 +60,7 @@ def waive(viewer: Viewer, submission_id: int) -> None:
 
 def invalidate(viewer: Viewer, submission_id: int, reason: str) -> None:
     """Take a submission or a benchmark off the boards."""
-    _set_validity(viewer, submission_id, _required(reason))
+    _set_validity(viewer, submission_id, required_reason(reason))
 
 
 def restore(viewer: Viewer, submission_id: int) -> None:
@@ -68,11 +68,11 @@ def restore(viewer: Viewer, submission_id: int) -> None:
 
 
 def disqualify(viewer: Viewer, team_id: int, reason: str) -> None:
-    _set_standing(viewer, team_id, _required(reason), disqualified=True)
+    _set_standing(viewer, team_id, required_reason(reason), disqualified=True)
 
 
 def reinstate(viewer: Viewer, team_id: int, reason: str) -> None:
-    _set_standing(viewer, team_id, _required(reason), disqualified=False)
+    _set_standing(viewer, team_id, required_reason(reason), disqualified=False)
 
 
 def grant_submissions(viewer: Viewer, team_id: int, count: int) -> None:
@@ -113,12 +113,6 @@ def _set_standing(viewer: Viewer, team_id: int, reason: str, *, disqualified: bo
         log(viewer, "disqualify" if disqualified else "reinstate", text)
         announce_results(viewer.competition, [team.pk])
         notify_team(team, text)
-
-
-def _required(reason: str) -> str:
-    if not 0 < len(reason.strip()) <= 500:
-        raise invalid("reason", "Give a reason of up to 500 characters.")
-    return reason.strip()
 
 
 def _update(submission: Submission, **values: object) -> None:

@@ -54,8 +54,13 @@ def private_score(viewer: Viewer, submission: Submission) -> float | None:
 
 
 def fault(viewer: Viewer, submission: Submission) -> str:
-    """Why a score is missing through our fault. It may stem from the private rows, so competitors get nothing."""
-    return submission.result.fault if viewer.is_staff and submission.result else ""
+    """Why a score is missing through our fault.
+
+    It may stem from the private rows, so competitors get nothing, and it may quote labels, which judges do not see.
+    """
+    if not (viewer.is_staff and submission.result and submission.result.fault):
+        return ""
+    return submission.result.fault if viewer.is_organizer else "Scoring failed. An organizer can see why."
 
 
 def _shown(viewer: Viewer, submission: Submission, split: str) -> float | None:
