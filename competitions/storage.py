@@ -1,12 +1,14 @@
 """Stored files. Each has a random key, never changes, and has no address of its own."""
 
 import hashlib
+import logging
 import os
+import re
 import shutil
 import tempfile
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,19 +19,41 @@ from django.core.files.storage import FileSystemStorage, default_storage
 from accounts.refusals import Refusal
 from competitions.models import Competition
 
+logger = logging.getLogger(__name__)
+
+KEY = re.compile(r"[0-9a-f-]{36}/[0-9a-f]{32}")
+# Uploads leave this much of the disk free, so that the database can still record scores and a reveal.
+RESERVED_BYTES = 50_000_000
+
+
+def room_left() -> int:
+    return shutil.disk_usage(settings.FILE_UPLOAD_TEMP_DIR).free - RESERVED_BYTES
+
+
+def no_room() -> Refusal:
+    return Refusal("storage_failed", "The server could not store the file. Tell the site's admin.", 507)
+
+
+def flush_to_disk(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
 
 class DurableFolder(FileSystemStorage):
     """A folder whose files have reached the disk by the time that `save` returns."""
 
     def _save(self, name: str, content: File) -> str:
-        name = super()._save(name, content)  # type: ignore[misc]
-        path = Path(self.path(name))
-        for written in (path, path.parent):
-            descriptor = os.open(written, os.O_RDONLY)
-            try:
-                os.fsync(descriptor)
-            finally:
-                os.close(descriptor)
+        try:
+            name = super()._save(name, content)  # type: ignore[misc]
+            path = Path(self.path(name))
+            for written in (path, path.parent, path.parent.parent):
+                flush_to_disk(written)
+        except OSError:
+            self.delete(name)
+            raise
         return name
 
 
@@ -48,7 +72,8 @@ def store(competition: Competition, file: File) -> Stored:
     try:
         key = default_storage.save(f"{competition.uid}/{uuid.uuid4().hex}", file)
     except OSError as error:
-        raise Refusal("storage_failed", "The server could not store the file. Tell the site's admin.", 507) from error
+        logger.error("Could not store a file: %s", error)
+        raise no_room() from error
     return Stored(key, size, checksum.hexdigest())
 
 
@@ -59,7 +84,8 @@ def storing(competition: Competition, file: File) -> Iterator[Stored]:
     try:
         yield stored
     except Refusal:
-        default_storage.delete(stored.key)
+        with suppress(OSError):  # The clean-up gets what is left.
+            default_storage.delete(stored.key)
         raise
 
 
@@ -73,12 +99,17 @@ def copy_to(competition: Competition, key: str) -> Stored:
         return store(competition, file)
 
 
+def keys_of(competition: Competition) -> list[str]:
+    """All that is stored for it, whether or not a row refers to it."""
+    try:
+        return [f"{competition.uid}/{name}" for name in default_storage.listdir(str(competition.uid))[1]]
+    except FileNotFoundError:
+        return []
+
+
 def discard_files(competition: Competition) -> None:
-    folder = str(competition.uid)
-    if default_storage.exists(folder):
-        for name in default_storage.listdir(folder)[1]:
-            default_storage.delete(f"{folder}/{name}")
-        default_storage.delete(folder)
+    for key in [*keys_of(competition), str(competition.uid)]:
+        default_storage.delete(key)
 
 
 @contextmanager
@@ -95,5 +126,5 @@ def local_path(key: str) -> Iterator[Path]:
         return
     with scratch_path() as path:
         with default_storage.open(key) as source, path.open("wb") as copy:
-            shutil.copyfileobj(source, copy)
+            shutil.copyfileobj(source, copy, 1 << 20)
         yield path

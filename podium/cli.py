@@ -5,7 +5,8 @@ import sys
 from importlib import import_module
 from importlib.metadata import version
 
-from django.core.management import execute_from_command_line
+from django.core.management import CommandError, execute_from_command_line
+from django.db import OperationalError
 
 from podium.operations.lifeline import end_with_supervisor
 
@@ -36,7 +37,12 @@ def main() -> None:
     else:
         end_with_supervisor()
         os.environ.setdefault("DJANGO_SETTINGS_MODULE", "podium.settings")
-        execute_from_command_line(["podium", *arguments])
+        try:
+            execute_from_command_line(["podium", *arguments])
+        except CommandError as error:  # From the settings, which load before Django would catch it.
+            sys.exit(str(error))
+        except OperationalError as error:
+            sys.exit(f"The database cannot be used: {error}")
 
 
 if __name__ == "__main__":

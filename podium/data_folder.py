@@ -1,32 +1,55 @@
 """The folder that holds a site's secret key and, by default, everything else that it stores."""
 
 import contextlib
+import fcntl
 import os
 import secrets
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
+
+from django.core.management import CommandError
 
 
 def prepare(folder: Path) -> Path:
     """Create the folder, readable by its owner alone because it holds the solutions."""
     folder = folder.expanduser().resolve()
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    for name in ("files", "queue", "tmp"):
-        (folder / name).mkdir(mode=0o700, exist_ok=True)
+    try:
+        for path in (folder, folder / "files", folder / "queue", folder / "tmp"):
+            path.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise CommandError(f"Cannot keep data in {folder}: {error.strerror}. Set PODIUM_DATA_DIR.") from error
     return folder
 
 
-def secret_key(folder: Path) -> str:
+@contextlib.contextmanager
+def sole_use(folder: Path) -> Iterator[None]:
+    with (folder / "serve.lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            message = f"Podium is already running on {folder}. Stop it, or set another PODIUM_DATA_DIR."
+            raise CommandError(message) from None
+        yield
+
+
+def secret_key(folder: Path, new: str = "") -> str:
+    """The folder's key. If it has none, it gets `new` or a random one."""
     path = folder / "secret_key"
     if not path.exists():
         with tempfile.NamedTemporaryFile("w", dir=folder) as draft:
-            draft.write(secrets.token_urlsafe(50))
+            draft.write(new or secrets.token_urlsafe(50))
             draft.flush()
             os.fsync(draft.fileno())
             # Linking fails if the name is taken, so processes that start together agree on one key.
             with contextlib.suppress(FileExistsError):
                 os.link(draft.name, path)
     return path.read_text().strip()
+
+
+def replace_secret_key(folder: Path, key: str) -> None:
+    (folder / "secret_key").unlink(missing_ok=True)
+    secret_key(folder, key)
 
 
 def note_address(folder: Path, url: str) -> None:

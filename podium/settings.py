@@ -1,11 +1,12 @@
 import os
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import environ
 from csp.constants import NONE, SELF
-from django.core.exceptions import ImproperlyConfigured
+from django.core.management import CommandError
 
 from podium import data_folder
 from podium.api import settings as api_settings
@@ -16,8 +17,9 @@ PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel carries templates and static files inside the package; a checkout has them beside it.
 ASSET_DIR = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
 DATA_DIR = data_folder.prepare(Path(env.str("PODIUM_DATA_DIR", "") or "podium-data"))
-PODIUM_URL = env.str("PODIUM_URL", "").rstrip("/")
+PODIUM_URL = env.str("PODIUM_URL", "").rstrip("/").lower()
 REDIS_URL = env.str("REDIS_URL", "")
+S3_BUCKET = env.str("PODIUM_S3_BUCKET", "")
 
 DEBUG = False
 SECRET_KEY = env.str("PODIUM_SECRET_KEY", "") or data_folder.secret_key(DATA_DIR)
@@ -47,9 +49,13 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "podium.operations.proxy.ProxyMiddleware",
+    "podium.operations.request_log.RequestLogMiddleware",
+    "podium.operations.outages.OutageMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -79,9 +85,20 @@ TEMPLATES = [
 
 # Address
 
-ALLOWED_HOSTS = [urlsplit(PODIUM_URL).hostname, "localhost", "127.0.0.1"] if PODIUM_URL else ["*"]
+ADDRESS = urlsplit(PODIUM_URL)
+if PODIUM_URL and (ADDRESS.scheme not in ("http", "https") or not ADDRESS.hostname or ADDRESS.path):
+    raise CommandError("PODIUM_URL must be a scheme and a host without a path, such as https://contest.example.org")
+HTTPS = ADDRESS.scheme == "https"
+# Podium speaks no TLS itself, so an https address means that a proxy stands in front.
+PROXY_COUNT = env.int("PODIUM_PROXIES", int(HTTPS))
+ALLOWED_HOSTS = [ADDRESS.hostname, "localhost", "127.0.0.1", "[::1]"] if PODIUM_URL else ["*"]
 CSRF_TRUSTED_ORIGINS = [PODIUM_URL] if PODIUM_URL else []
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PODIUM_URL.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = HTTPS
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
+# Browsers complain of this header on a plain LAN address.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if HTTPS else None
+# The proxy redirects from http (W008). Binding subdomains to https (W005, W021) is for the domain's owner to decide.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W008", "security.W021"] if HTTPS else []
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
         "default-src": [NONE],
@@ -110,6 +127,8 @@ DATABASES: dict[str, dict[str, Any]] = {
         "CONN_HEALTH_CHECKS": True,
     }
 }
+if "postgresql" in DATABASES["default"]["ENGINE"]:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 # Throttles count in the database, so they hold across processes and while the broker is down.
 CACHES = {
     "default": {
@@ -118,15 +137,24 @@ CACHES = {
         "OPTIONS": {"MAX_ENTRIES": 100_000},
     }
 }
+FOLDER = {"BACKEND": "competitions.storage.DurableFolder", "OPTIONS": {"location": DATA_DIR / "files"}}
+BUCKET = {
+    "BACKEND": "podium.operations.bucket.Bucket",
+    "OPTIONS": {"bucket": S3_BUCKET, "endpoint": env.str("PODIUM_S3_ENDPOINT", "") or None},
+}
+if S3_BUCKET and not find_spec("boto3"):
+    raise CommandError('PODIUM_S3_BUCKET needs the s3 extra. In the checkout, run: pip install ".[s3]"')
+if S3_BUCKET and not env.str("PODIUM_SECRET_KEY", ""):
+    raise CommandError("Hosts that share no disk need the same PODIUM_SECRET_KEY: 50 or more random characters.")
 STORAGES = {
-    "default": {"BACKEND": "competitions.storage.DurableFolder", "OPTIONS": {"location": DATA_DIR / "files"}},
+    "default": BUCKET if S3_BUCKET else FOLDER,
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 STATIC_URL = "/static/"
 STATIC_ROOT = ASSET_DIR / "static"
 WHITENOISE_MAX_AGE = 600
 
-FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.TemporaryFileUploadHandler"]
+FILE_UPLOAD_HANDLERS = ["podium.operations.upload_handler.SparingUploadHandler"]
 FILE_UPLOAD_TEMP_DIR = str(DATA_DIR / "tmp")
 FILE_UPLOAD_PERMISSIONS = 0o600
 MAX_SUBMISSION_BYTES = env.int("PODIUM_MAX_SUBMISSION_MB", 500) * 1_000_000
@@ -136,7 +164,8 @@ MAX_DATA_FILE_BYTES = env.int("PODIUM_MAX_DATA_FILE_MB", 20_000) * 1_000_000
 
 CORES = os.cpu_count() or 1
 WEB_PROCESSES = env.int("PODIUM_WEB_PROCESSES", min(CORES, 4))
-WEB_THREADS = 40 // WEB_PROCESSES
+# For one host. Three hosts and twenty workers stay within the 100 that PostgreSQL allows by default.
+WEB_CONNECTIONS = env.int("PODIUM_WEB_CONNECTIONS", 16)
 SCORING_WORKERS = env.int("PODIUM_SCORING_WORKERS", 2)
 SCORING_SECONDS = env.int("PODIUM_SCORING_SECONDS", 600)
 
@@ -160,6 +189,8 @@ CELERY_BEAT_SCHEDULER = "podium.operations.scheduler:OwnWorkScheduler"
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "submissions.tasks.sweep", "schedule": 2},
     "reveal": {"task": "leaderboard.tasks.reveal_when_due", "schedule": 2},
+    "pulse": {"task": "podium.operations.tasks.pulse", "schedule": 10},
+    "clean up": {"task": "podium.operations.tasks.clean_up", "schedule": 3600, "options": {"queue": "slow"}},
 }
 
 # Accounts
@@ -177,9 +208,10 @@ LOGIN_REDIRECT_URL = "home"
 
 MAIL_ENABLED = bool(env.str("EMAIL_URL", ""))
 if MAIL_ENABLED and not PODIUM_URL:
-    raise ImproperlyConfigured("EMAIL_URL needs PODIUM_URL, the address that links in mail point to.")
+    raise CommandError("EMAIL_URL needs PODIUM_URL, the address that links in mail point to.")
 globals().update(env.email_url_config(env.str("EMAIL_URL", "") or "dummymail://"))
-DEFAULT_FROM_EMAIL = env.str("PODIUM_FROM_EMAIL", "") or f"podium@{urlsplit(PODIUM_URL).hostname or 'localhost'}"
+EMAIL_TIMEOUT = 10
+DEFAULT_FROM_EMAIL = env.str("PODIUM_FROM_EMAIL", "") or f"podium@{ADDRESS.hostname or 'localhost'}"
 
 ACCOUNT_ADAPTER = "podium.web.signup.AccountAdapter"
 ACCOUNT_LOGIN_METHODS = {"username"}
@@ -199,9 +231,13 @@ SPECTACULAR_SETTINGS = api_settings.SPECTACULAR_SETTINGS
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {
+        "site": {"()": "podium.operations.logs.Formatter", "as_json": env.str("PODIUM_LOG_FORMAT", "") == "json"}
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "site"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # Refusals are routine, and their addresses can hold one-time links.
-    "loggers": {"django": {"level": "ERROR", "handlers": []}},
+    "loggers": {
+        "podium": {"level": env.str("PODIUM_LOG_LEVEL", "").upper() or "WARNING"},
+        "django": {"level": "ERROR", "handlers": []},  # It warns of every refusal, and those are routine.
+    },
 }

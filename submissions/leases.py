@@ -12,11 +12,12 @@ from django.db import DatabaseError, connection
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
+from notifications.dispatch import SLOW_QUEUE, queue_length
 from submissions.models import Job
 
 J = TypeVar("J", bound=Job)
 
-LEASE = timedelta(seconds=15)
+LEASE = timedelta(seconds=12)
 RESEND_AFTER = timedelta(seconds=5)
 # A worker that hangs stops renewing after this long.
 LONGEST_HOLD = timedelta(minutes=30)
@@ -47,10 +48,19 @@ def claimed(model: type[J], pk: int) -> Iterator[QuerySet[J]]:
         finished.set()
 
 
-def release_overdue(model: type[Job]) -> list[int]:
-    """Free the rows whose message or worker was lost, longest overdue first, and return their ids."""
-    overdue = model._default_manager.filter(due_at__lte=timezone.now())
-    ids = list(overdue.order_by("due_at").values_list("pk", flat=True)[:SWEEP_BATCH])
+def release_overdue(model: type[Job], queue: str = SLOW_QUEUE) -> list[int]:
+    """Free the rows whose worker or message was lost, longest overdue first, and return their ids.
+
+    No more messages count as lost than the queue lacks, so a backlog or stopped workers pile up no duplicates.
+    """
+    rows = model._default_manager
+    overdue = rows.filter(due_at__lte=timezone.now()).order_by("due_at").values_list("pk", flat=True)
+    if not overdue.exists():
+        return []
+    ids = list(overdue.exclude(claim=None)[:SWEEP_BATCH])
+    if (queued := queue_length(queue)) is not None:
+        lacking = rows.filter(claim=None, due_at__isnull=False).count() - queued
+        ids += overdue.filter(claim=None)[: max(0, min(lacking, SWEEP_BATCH))]
     if ids:
         overdue.filter(pk__in=ids).update(**waiting())
     return ids

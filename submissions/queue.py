@@ -1,6 +1,6 @@
 """Sending work to the workers, and sending it again when it is lost."""
 
-from notifications.dispatch import SCORING_QUEUE, dispatch
+from notifications.dispatch import SCORING_QUEUE, SLOW_QUEUE, dispatch
 from submissions.leases import release_overdue
 from submissions.models import Rescore, Submission
 
@@ -14,7 +14,7 @@ def send_to_rescore(rescore_id: int) -> None:
 
 
 def resend_lost() -> None:
-    for submission_id in release_overdue(Submission):
+    for submission_id in release_overdue(Submission, SCORING_QUEUE):
         send_to_grade(submission_id)
-    for rescore_id in release_overdue(Rescore):
+    for rescore_id in release_overdue(Rescore, SLOW_QUEUE):
         send_to_rescore(rescore_id)

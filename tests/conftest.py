@@ -4,6 +4,7 @@ from contextlib import ExitStack
 import environ
 import pytest
 from django.db import connections
+from kombu.transport import memory
 from playwright.sync_api import sync_playwright
 
 from tests.services import CHECKOUT, Postgres, Redis, RunningSite, find_program, missing
@@ -46,6 +47,12 @@ def django_db_modify_db_settings(request):
         del connections["default"]
         database.update(environ.Env.db_url_config(request.getfixturevalue("postgres").url()), OPTIONS={})
         database["TEST"]["NAME"] = None
+
+
+@pytest.fixture(autouse=True)
+def empty_queues():
+    """The sweep counts the messages that wait, so no test may see another's."""
+    memory.Channel.queues.clear()
 
 
 @pytest.fixture(scope="session")

@@ -89,7 +89,8 @@ class Service:
         self.process.wait(30)
 
     def stop(self):
-        self.halt()
+        if self.process:
+            self.halt()
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def __enter__(self):
@@ -102,15 +103,18 @@ class Service:
 class Postgres(Service):
     stop_signal = signal.SIGQUIT
 
-    def __init__(self):
+    def __init__(self, password=""):
         installed = sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True)
         self.programs = Path(find_program("initdb", "apt install postgresql", *installed)).resolve().parent
         super().__init__()
         self.as_user = {"user": "nobody"} if os.geteuid() == 0 else {}  # It refuses to run as root.
         if self.as_user:
             shutil.chown(self.folder, "nobody")
-        initdb = [self.programs / "initdb", "-D", "data", "-U", "podium", "-A", "trust", "-E", "UTF8", "--no-sync"]
-        subprocess.run([*initdb, "--no-locale"], cwd=self.folder, check=True, capture_output=True, **self.as_user)
+        self.password = password or uuid.uuid4().hex
+        (self.folder / "password").write_text(self.password)
+        initdb = [self.programs / "initdb", "-D", "data", "-U", "podium", "--pwfile", "password", "-A", "password"]
+        options = ["-E", "UTF8", "--no-locale", "--no-sync"]
+        subprocess.run([*initdb, *options], cwd=self.folder, check=True, capture_output=True, **self.as_user)
         self.start()
 
     def start(self):
@@ -118,7 +122,7 @@ class Postgres(Service):
         self.spawn(command, lambda: self.query("SELECT 1"), [psycopg2.OperationalError], **self.as_user)
 
     def url(self, database="postgres"):
-        return f"postgres://podium@127.0.0.1:{self.port}/{database}"
+        return f"postgres://podium:{self.password}@127.0.0.1:{self.port}/{database}"
 
     def query(self, sql, database="postgres"):
         with closing(psycopg2.connect(self.url(database))) as connection:
@@ -148,22 +152,15 @@ class Redis(Service):
         self.spawn(command, self.client.ping, [redis.ConnectionError])
 
 
-class RunningSite(Service):
-    """`podium serve`, ready for requests. Keyword arguments in capitals are its environment."""
+class Installation(Service):
+    """A data folder and settings, on which `podium` commands run. Keyword arguments are its environment."""
 
-    def __init__(self, demo=False, program=PODIUM, **env):
+    def __init__(self, program=PODIUM, **env):
         super().__init__()
-        self.program, self.demo = program, demo
+        self.program = program
         self.url = f"http://127.0.0.1:{self.port}"
         self.env = site_environment(**{"PODIUM_DATA_DIR": self.folder / "data", **env})
         self.data_dir = Path(self.env["PODIUM_DATA_DIR"])
-        self.start()
-
-    def start(self):
-        command = [*self.program, "serve", "--bind", f"127.0.0.1:{self.port}", *["--demo"] * self.demo]
-        self.spawn(command, lambda: "Ctrl-C" in self.log, env=self.env)
-        link = re.search(r"\S+/setup/\S+", self.log)
-        self.setup_link = link and link[0]
 
     def run(self, *arguments, check=True):
         """Run a `podium` command on this site."""
@@ -179,3 +176,18 @@ class RunningSite(Service):
 
     def adduser(self, name, organizer=False, admin=False):
         return self.addusers(name, organizer=organizer, admin=admin)[0]
+
+
+class RunningSite(Installation):
+    """`podium serve`, ready for requests."""
+
+    def __init__(self, demo=False, **options):
+        super().__init__(**options)
+        self.demo = demo
+        self.start()
+
+    def start(self):
+        command = [*self.program, "serve", "--bind", f"127.0.0.1:{self.port}", *["--demo"] * self.demo]
+        self.spawn(command, lambda: "Ctrl-C" in self.log, env=self.env)
+        link = re.search(r"\S+/setup/\S+", self.log)
+        self.setup_link = link and link[0]

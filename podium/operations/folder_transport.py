@@ -46,11 +46,10 @@ class Channel(virtual.Channel):
                 continue
             try:
                 message = loads(content)
-                self.Message(message, channel=self)
+                if self.Message(message, channel=self).decode() and message["headers"]["task"]:
+                    return message
             except Exception:
                 logger.warning("Dropped the broken message %s", name)
-            else:
-                return message
         raise Empty
 
     def _size(self, queue: str) -> int:

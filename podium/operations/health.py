@@ -1,17 +1,15 @@
 """Whether this process can take a submission. The broker plays no part: uploads succeed without it."""
 
 import logging
-import shutil
 import tempfile
 
 from django.conf import settings
 from django.core.files.storage import default_storage
 
+from competitions.storage import RESERVED_BYTES, room_left
 from submissions.models import Submission
 
 logger = logging.getLogger(__name__)
-
-LEAST_FREE_BYTES = 10_000_000
 
 
 def check_database() -> None:
@@ -20,9 +18,8 @@ def check_database() -> None:
 
 def check_disk() -> None:
     tempfile.TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR).close()
-    for folder in (settings.FILE_UPLOAD_TEMP_DIR, settings.DATA_DIR / "files"):
-        if (free := shutil.disk_usage(folder).free) < LEAST_FREE_BYTES:
-            raise OSError(f"Only {free:,} bytes are free in {folder}.")
+    if room_left() <= 0:
+        raise OSError(f"Under {RESERVED_BYTES / 1e6:.0f} MB are free in {settings.DATA_DIR}, so uploads are refused.")
 
 
 def check_storage() -> None:

@@ -1,7 +1,4 @@
-import fcntl
 import socket
-from collections.abc import Iterator
-from contextlib import contextmanager
 from http.client import HTTPConnection, HTTPException
 from typing import Any
 from urllib.parse import urlsplit
@@ -27,7 +24,7 @@ class Command(BaseCommand):
         parser.add_argument("--demo", action="store_true", help="add two example competitions, once")
 
     def handle(self, *args: Any, bind: str, demo: bool, **options: Any) -> None:
-        with _sole_use_of_data_folder(), listen(bind) as listener, Supervisor() as supervisor:
+        with data_folder.sole_use(settings.DATA_DIR), listen(bind) as listener, Supervisor() as supervisor:
             call_command("migrate", verbosity=0)
             data_folder.note_address(settings.DATA_DIR, local_url(listener))
             supervisor.keep("web", "--bind", f"fd://{listener.fileno()}", descriptors=(listener.fileno(),))
@@ -55,17 +52,6 @@ class Command(BaseCommand):
         lines.append(f"Its data is in {settings.DATA_DIR}. Press Ctrl-C to stop.")
         self.stdout.write("\n".join(lines))
         self.stdout.flush()
-
-
-@contextmanager
-def _sole_use_of_data_folder() -> Iterator[None]:
-    with (settings.DATA_DIR / "serve.lock").open("w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            message = f"Podium is already running on {settings.DATA_DIR}. Stop it, or set another PODIUM_DATA_DIR."
-            raise CommandError(message) from None
-        yield
 
 
 def _answers(url: str) -> bool:

@@ -1,4 +1,6 @@
 import gc
+import logging
+import resource
 from typing import Any
 
 from django.conf import settings
@@ -7,8 +9,12 @@ from django.db import connections
 from gunicorn.app.base import BaseApplication
 from gunicorn.util import import_app
 
+from podium.operations.cleanup import keep_temporary_files_clean
 from podium.operations.lifeline import GRACE_SECONDS
 from podium.operations.listening import DEFAULT_BIND
+
+THREADS = 64
+OPEN_FILES = 8192
 
 
 class Server(BaseApplication):
@@ -21,13 +27,16 @@ class Server(BaseApplication):
             "bind": self.bind,
             "workers": settings.WEB_PROCESSES,
             "worker_class": "gthread",
-            "threads": settings.WEB_THREADS,
+            "threads": THREADS,
+            "worker_connections": OPEN_FILES // 4,
             # Longer than the pause between two polls of a page, so that a browser keeps its connection.
             "keepalive": 20,
             "graceful_timeout": GRACE_SECONDS - 1,
             "preload_app": True,
             "control_socket_disable": True,
             "loglevel": "warning",
+            "on_starting": _log_as_the_site_does,
+            "post_fork": lambda server, worker: keep_temporary_files_clean(),
         }
         for name, value in options.items():
             self.cfg.set(name, value)
@@ -39,6 +48,10 @@ class Server(BaseApplication):
         return application
 
 
+def _log_as_the_site_does(server: object) -> None:
+    logging.getLogger("gunicorn.error").handlers = logging.getLogger().handlers[:]
+
+
 class Command(BaseCommand):
     help = "Run the web server alone."
 
@@ -46,4 +59,8 @@ class Command(BaseCommand):
         parser.add_argument("--bind", default=DEFAULT_BIND, metavar="HOST:PORT", help="default: %(default)s")
 
     def handle(self, *args: Any, bind: str, **options: Any) -> None:
+        # Each browser keeps a socket open, and macOS allows a process 256 unless it asks for more.
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 < soft < OPEN_FILES:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (hard if 0 < hard < OPEN_FILES else OPEN_FILES, hard))
         Server(bind).run()

@@ -7,6 +7,7 @@ from django.core.management import BaseCommand, CommandParser
 
 from notifications.dispatch import QUEUES
 from podium.celery import app
+from podium.operations.cleanup import keep_temporary_files_clean
 
 
 class Command(BaseCommand):
@@ -18,6 +19,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, queue: str, **options: Any) -> None:
         os.environ["CELERY_SKIP_CHECKS"] = "1"
+        keep_temporary_files_clean()
         worker = app.Worker(
             hostname=f"{queue}-{os.getpid()}@{socket.gethostname()}",
             queues=[queue],

@@ -1,0 +1,75 @@
+"""Many threads share a few database connections.
+
+Threads are cheap, and a slow upload or download holds one for minutes. Connections are scarce, so a request
+borrows one only while it is being worked on.
+"""
+
+from collections.abc import Iterable
+from queue import LifoQueue
+from typing import Any
+from wsgiref.types import InputStream, StartResponse, WSGIApplication, WSGIEnvironment
+
+from django.db import DEFAULT_DB_ALIAS, connections
+
+# A client that sends or takes nothing for this long loses its thread.
+STALLED_SECONDS = 120
+
+
+class Loan:
+    def __init__(self, free: LifoQueue[Any]) -> None:
+        self._free = free
+        self._connection: Any = None
+
+    def take(self) -> None:
+        if self._connection is None:
+            connections.close_all()  # Any that this thread opened for itself between two loans.
+            self._connection = connections[DEFAULT_DB_ALIAS] = self._free.get()
+
+    def give_back(self) -> None:
+        if self._connection is not None and not self._connection.in_atomic_block:
+            del connections[DEFAULT_DB_ALIAS]
+            self._free.put(self._connection)
+            self._connection = None
+
+
+class AwaitedBody:
+    """A request's body, which hands the connection back from its first read until its last."""
+
+    def __init__(self, stream: InputStream, length: int, loan: Loan) -> None:
+        self._stream, self._left, self._loan = stream, length, loan
+
+    def read(self, size: int) -> bytes:
+        self._loan.give_back()
+        chunk = b""
+        try:
+            chunk = self._stream.read(size)
+        finally:
+            self._left -= len(chunk)
+            if not self._left or not chunk:
+                self._loan.take()
+        return chunk
+
+    def readline(self, size: int) -> bytes:
+        return self._stream.readline(size)
+
+
+class ConnectionLender:
+    def __init__(self, application: WSGIApplication, size: int) -> None:
+        self._application = application
+        self._free: LifoQueue[Any] = LifoQueue()
+        for _ in range(size):
+            connection = connections.create_connection(DEFAULT_DB_ALIAS)  # It connects at its first query.
+            connection.inc_thread_sharing()
+            self._free.put(connection)
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        loan = Loan(self._free)
+        if client := environ.get("gunicorn.socket"):
+            client.settimeout(STALLED_SECONDS)
+        if (length := environ.get("CONTENT_LENGTH", "")).isdecimal():
+            environ["wsgi.input"] = AwaitedBody(environ["wsgi.input"], int(length), loan)
+        loan.take()
+        try:
+            return self._application(environ, start_response)
+        finally:
+            loan.give_back()
