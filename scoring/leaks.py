@@ -30,6 +30,7 @@ GLANCE_ROWS = 200
 COMPARED_ROWS = 100_000
 # Enough where every test row matches exactly.
 FEW_BITS = 8
+FEWEST_AMOUNTS = 25
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def _search(solution: Solution, excerpt: Excerpt) -> str:
             if (column := _copy_of(target, sheet, list(columns), named, pairing, scored)) is not None:
                 how = "" if pairing.by_id else ", in row order"
                 return f"{quote(sheet.names[column])} holds the targets of test rows{how}"
-        if excerpt.complete and (column := _shuffled_copy_of(target, sheet, list(columns))) is not None:
+        if excerpt.complete and (column := _holder_of(target, sheet, list(columns))) is not None:
             return f"{quote(sheet.names[column])} holds the targets of all {count(len(target), 'test row')}"
     return _split_in(solution, sheet, pairings)
 
@@ -147,23 +148,28 @@ def _is_patterned(classes: np.ndarray) -> bool:
     return len(zlib.compress(given.tobytes())) < 0.85 * len(zlib.compress(shuffled.tobytes()))
 
 
-def _shuffled_copy_of(target: pa.Array, sheet: Sheet, columns: list[int]) -> int | None:
-    """Measurements are known in any order, such as that of a test file which the solution does not follow."""
-    if len(sheet) != len(target):
-        return None
+def _holder_of(target: pa.Array, sheet: Sheet, columns: list[int]) -> int | None:
+    """Amounts are known in any order and among any other rows, as in a table whose ids were since replaced."""
     truth = Cells(target)
-    if not truth.is_numeric or truth.variety < max(20, len(target) // 100):
+    if not truth.is_numeric or truth.variety < FEWEST_AMOUNTS:
         return None
-    ordered = np.sort(truth.numbers)
-    if np.nanmax(np.diff(ordered)) == 1 and truth.is_whole:
-        return None
+    amounts, needed = np.unique(truth.numbers[~truth.missing], return_counts=True)
     for place in columns:
         start = Cells(sheet.columns[place][:20], sheet.separator).numbers
-        if np.isin(start, ordered).any():
-            numbers = np.sort(Cells(sheet.columns[place], sheet.separator).numbers)
-            if np.array_equal(numbers, ordered, equal_nan=True):
-                return place
+        if len(sheet) < needed.sum() or not ((start >= amounts[0]) & (start <= amounts[-1])).any():
+            continue
+        numbers = np.sort(Cells(sheet.columns[place], sheet.separator).numbers)
+        spare = np.searchsorted(numbers, amounts, "right") - np.searchsorted(numbers, amounts) - needed
+        # Other rows from the same source would lack some amounts about as often as they have none to spare.
+        if spare.min() >= 0 and (spare == 0).sum() >= FEWEST_AMOUNTS and not _is_a_scale(numbers):
+            return place
     return None
+
+
+def _is_a_scale(numbers: np.ndarray) -> bool:
+    """Row numbers hold every whole amount exactly once."""
+    steps = np.diff(np.unique(numbers[np.isfinite(numbers)]))
+    return bool(np.isclose(steps, steps.min()).mean() > 0.9)
 
 
 def _split_in(solution: Solution, sheet: Sheet, pairings: list[Pairing]) -> str:

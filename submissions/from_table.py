@@ -2,7 +2,7 @@
 
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, fields
 from datetime import timedelta
 from pathlib import Path, PurePosixPath
@@ -10,6 +10,8 @@ from typing import Any
 
 from django.core import signing
 from django.core.files import File
+from django.core.files.storage import default_storage
+from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 import scoring
@@ -20,7 +22,7 @@ from competitions import data_files, editing
 from competitions.audit import log
 from competitions.metrics import metric_named
 from competitions.models import Competition
-from competitions.storage import discard_files, local_path, scratch_path, store_path
+from competitions.storage import keys_of, local_path, scratch_path, store_path
 from competitions.viewer import Viewer
 from scoring.preparation.plan import SPLITS, InvalidPlan, Plan, suggest
 from scoring.preparation.preparing import Preparation, prepare
@@ -30,6 +32,8 @@ from submissions.corrections import set_solution
 
 CHOICES = tuple(choice.name for choice in fields(Plan))
 KEPT_FOR = timedelta(days=1)
+# Files are stored by competition, and this stands in for the ones that do not exist yet.
+SHELF = Competition(uid=uuid.UUID(int=0))
 
 
 @dataclass(frozen=True)
@@ -46,11 +50,6 @@ class Table:
         return signing.dumps([self.key, self.file_name], salt=_salt(self.owner))
 
     @property
-    def title(self) -> str:
-        words = self.file_name.split(".")[0].replace("_", " ").replace("-", " ").strip()
-        return words[:1].upper() + words[1:]
-
-    @property
     def seed(self) -> int:
         """Secret, and the same at each step, so that the split that was reviewed is the one that is made."""
         return int.from_bytes(salted_hmac("podium.table.seed", self.key, algorithm="sha256").digest())
@@ -64,8 +63,8 @@ def upload_table(person: Person, upload: File) -> Table:
         except scoring.InvalidFile as error:
             raise Refusal("invalid_table", str(error), 400, field="file") from error
         source.save(kept)
-        # In a folder that no competition has, where it is cleared away like any file that nothing refers to.
-        key = store_path(Competition(), kept).key
+        drop_abandoned_tables()
+        key = store_path(SHELF, kept).key
     return Table(owner, key, PurePosixPath(upload.name or "").name[:100], source)
 
 
@@ -116,8 +115,16 @@ def create_from_table(table: Table, plan: Plan, **settings: Any) -> Viewer:
         except BaseException:
             editing.erase(viewer.competition)
             raise
-    discard_files(Competition(uid=uuid.UUID(table.key.split("/")[0])))
+    with suppress(OSError):
+        default_storage.delete(table.key)
     return viewer
+
+
+def drop_abandoned_tables() -> None:
+    for key in keys_of(SHELF):
+        with suppress(FileNotFoundError):
+            if default_storage.get_modified_time(key) < timezone.now() - KEPT_FOR:
+                default_storage.delete(key)
 
 
 def _fill(viewer: Viewer, preparation: Preparation, written: Written) -> None:

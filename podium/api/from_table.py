@@ -6,11 +6,13 @@ from typing import Any
 from django.urls import path
 from rest_framework import serializers
 
+from accounts.refusals import Refusal
 from accounts.users import require_organizer_rights
 from podium.api.areas.competition_shapes import CompetitionDetails, NewCompetition, details
 from podium.api.endpoint import Endpoint, operation
-from podium.api.inputs import Input, Upload
+from podium.api.inputs import FORM_BYTES, Input, Upload
 from podium.api.replies import reply_from
+from scoring import MAX_UPLOAD_BYTES
 from scoring.preparation.findings import Finding
 from scoring.preparation.plan import ROW_ORDER, SPLITS
 from scoring.preparation.profile import ColumnFacts
@@ -28,6 +30,13 @@ def _column(help_text: str) -> serializers.CharField:
 
 def _names(help_text: str) -> serializers.ListField:
     return serializers.ListField(child=serializers.CharField(), max_length=5000, help_text=help_text, **OPEN)
+
+
+class TableUpload(Upload):
+    @staticmethod
+    def check_length(length: int) -> None:
+        if length > MAX_UPLOAD_BYTES + FORM_BYTES:
+            raise Refusal("too_large", f"A table may hold up to {MAX_UPLOAD_BYTES >> 20} MB. Compress it.", 413)
 
 
 class TablePlan(Input):
@@ -76,7 +85,7 @@ def _choices(body: dict[str, Any]) -> dict[str, Any]:
 
 
 class Tables(Endpoint):
-    @operation("Upload a labelled table", body=Upload, reply=UploadedTable, status=201)
+    @operation("Upload a labelled table", body=TableUpload, reply=UploadedTable, status=201)
     def post(self) -> object:
         require_organizer_rights(self.caller.user)
         table = upload_table(self.caller.user, self.body["file"])

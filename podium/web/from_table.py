@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
+from django.utils.text import capfirst
 from django.views.decorators.cache import never_cache
 
 from accounts.refusals import Refusal
@@ -18,6 +19,8 @@ from podium.web.from_table_forms import FOLLOWING, BasicsForm, PlanForm, UploadF
 from scoring import MAX_UPLOAD_BYTES, METRICS
 from scoring.preparation.preparing import Preparation
 from submissions.from_table import Table, create_from_table, open_table, plan_for, review, upload_table
+
+PLAIN_FILE_NAMES = {"", "train", "data", "dataset", "table", "export", "file"}
 
 
 def upload_page(request: HttpRequest) -> HttpResponse:
@@ -37,7 +40,7 @@ def choices(request: HttpRequest, reference: str) -> HttpResponse:
     table = open_table(request.user, reference)
     form, preparation, suggested_anew = _reviewed(request, table)
     creating = "create" in request.POST
-    initial = {**default_dates(), "title": table.title, "time_zone": "UTC", "access": Access.CODE}
+    initial = {**default_dates(), "title": _title(table, form), "time_zone": "UTC", "access": Access.CODE}
     basics = BasicsForm(bound_data(request), initial=initial)
     if creating and preparation and not suggested_anew and basics.is_valid():
         try:
@@ -53,7 +56,7 @@ def choices(request: HttpRequest, reference: str) -> HttpResponse:
         "form": form,
         "basics": basics,
         "class_metrics": [metric.name for metric in METRICS.values() if metric.target.takes_labels],
-        "look_again": creating and suggested_anew,
+        "look_again": creating and suggested_anew and preparation is not None,
         **_outcome(table, form, preparation),
     }
     if "HX-Request" in request.headers:
@@ -89,6 +92,13 @@ def _suggested(table: Table, own: dict[str, Any]) -> tuple[PlanForm, Preparation
     wanted = {*(plan.drop or ()), *own.get("drop", ())} - {plan.target, plan.id_column}
     plan = replace(plan, drop=tuple(name for name in table.source.columns if name in wanted))
     return PlanForm.showing(table.source, plan, own), replace(preparation, plan=plan)
+
+
+def _title(table: Table, form: PlanForm) -> str:
+    words = table.file_name.split(".")[0].replace("_", " ").replace("-", " ").strip()
+    if words.lower() in PLAIN_FILE_NAMES:
+        return f"Predicting {form.names.get(form['target'].value(), '')}"[:100]
+    return capfirst(words)
 
 
 def _outcome(table: Table, form: PlanForm, preparation: Preparation | None) -> dict[str, Any]:

@@ -72,6 +72,7 @@ class PlanForm(MetricForm):
         }
         for name, offered in choices.items():
             self.fields[name].choices = offered  # type: ignore[attr-defined]
+        self.fields["param_positive"].help_text = "The positive class. Empty: 1, true or yes, or else the rarer one."
 
     @classmethod
     def showing(cls, source: Source, plan: Plan, own: dict[str, Any]) -> "PlanForm":

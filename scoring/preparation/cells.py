@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from scoring.buffers import Column, distinct, matches, sort_order, take, to_arrow
 from scoring.problems import Report
-from scoring.values.numbers import read_numbers
+from scoring.values.numbers import plain_floats, read_numbers
 from scoring.values.text import NOT_A_NUMBER, tidy
 
 
@@ -23,11 +23,20 @@ class Cells:
         return len(self.places)
 
     @cached_property
+    def _plain(self) -> np.ndarray | None:
+        """The usual case, which needs no pattern: in a wide table, compiling those takes most of the time."""
+        return plain_floats(self.values)
+
+    @cached_property
     def _absent(self) -> np.ndarray:
+        if self._plain is not None:
+            return ~np.isfinite(self._plain)
         return matches(self.values, rf"|\?|{NOT_A_NUMBER}")
 
     @cached_property
     def _numbers(self) -> np.ndarray:
+        if self._plain is not None:
+            return np.where(self._absent, np.nan, self._plain)
         numbers = np.full(len(self.values), np.nan)
         if not self._absent.all():
             present = self.values.filter(to_arrow(~self._absent))
@@ -41,8 +50,9 @@ class Cells:
     @cached_property
     def missing(self) -> np.ndarray:
         """Among words, "None" is one more word."""
-        word = matches(self.values, "(?i:none|[-+]?inf(?:inity)?)")
-        return (self._absent & ~word if word.any() and not self.is_numeric else self._absent)[self.places]
+        if not self._absent.any() or self.is_numeric:
+            return self._absent[self.places]
+        return (self._absent & ~matches(self.values, "(?i:none|[-+]?inf(?:inity)?)"))[self.places]
 
     @cached_property
     def numbers(self) -> np.ndarray:

@@ -27,14 +27,14 @@ from scoring.buffers import text_scalar
 from scoring.errors import InvalidFile
 from scoring.files.delimited import drop_blank_rows
 from scoring.files.header import Header, find_header
-from scoring.files.sheet import Request, Sheet
+from scoring.files.sheet import MAX_UNPACKED_BYTES, Request, Sheet
 from scoring.files.workbook import _convert as workbook_sheets
 
 WINDOW = 2 << 20
 # A larger table is seen through at most this many windows, its start and its end among them.
 MOST_WINDOWS = 32
 # These hold for all that is in one data file together.
-MOST_UNPACKED = 1 << 30
+MOST_UNPACKED = MAX_UNPACKED_BYTES
 MOST_MEMBERS = 200
 LARGEST_READ = 64 << 20
 MOST_LAYERS = 3
@@ -134,10 +134,9 @@ class Excerpts:
     def _of_parquet(self, path: Path, member: str) -> Excerpt:
         file = parquet.ParquetFile(path, buffer_size=1 << 16, pre_buffer=False)
         names = [field.name for field in file.schema_arrow if not _is_opaque(field.type)]
-        groups = [file.metadata.row_group(index) for index in range(file.num_row_groups)]
-        row_bytes = max(
-            sum(group.total_byte_size for group in groups) // max(file.metadata.num_rows, 1), 8 * len(names)
-        )
+        probe = next(file.iter_batches(16, columns=names), None)
+        # As text, a number takes about as much again.
+        row_bytes = probe.nbytes // len(probe) + 8 * len(names) if probe else 1
 
         def batches() -> Iterator[pa.RecordBatch]:
             for batch in file.iter_batches(min(max(WINDOW // max(row_bytes, 1), 1), 1 << 16), columns=names):

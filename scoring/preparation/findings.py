@@ -47,14 +47,17 @@ def on_giveaways(plan: Plan, giveaways: dict[str, Giveaway]) -> Iterator[Finding
 def on_sizes(plan: Plan, division: Division) -> Iterator[Finding]:
     sizes = division.sizes()
     if sizes["private"] < FEWEST_PRIVATE:
-        margin = 98 / np.sqrt(sizes["private"])
         cause = f"The final ranking rests on only {count(sizes['private'], 'private row')}, too few to tell close teams"
-        effect = f"an accuracy measured on them can be off by {margin:.0f} points"
-        yield Finding("warning", f"{cause} apart: {effect}. A larger test share helps.")
+        # The widest 95% interval of a share.
+        effect = f": an accuracy on them can be off by {98 / np.sqrt(sizes['private']):.0f} points"
+        yield Finding("warning", f"{cause} apart{effect * has_classes(division.target)}. A larger test share helps.")
     elif sizes["public"] < FEWEST_PUBLIC:
         yield Finding(
             "warning", f"The public board rests on only {count(sizes['public'], 'row')}, so it is mostly luck."
         )
+    for name, part in ("public", division.is_public), ("private", division.is_private):
+        if not np.ptp(division.target.ranks[part]):
+            yield Finding("warning", f"All {name} rows have the same target, on which many metrics are undefined.")
     if division.groups is not None and (groups := len(np.unique(division.groups[division.is_private]))) < FEWEST_GROUPS:
         cause = f"The private rows come from only {count(groups, 'group')} of {quote(plan.group_column)}"
         yield Finding("warning", f"{cause}, so the final ranking depends on which ones were drawn.")

@@ -148,7 +148,7 @@ def _fitting_metric(target: Cells, listed_classes: int) -> str:
     if has_spoilt_amounts(target) and not listed_classes:
         return "rmse"
     if not has_classes(target) and not listed_classes:
-        numbers = target.numbers[present]
+        numbers = target.numbers[present] / np.abs(target.numbers[present]).max()
         # Prices and the like: errors on the few large values would decide everything.
         skewed = numbers.min() > 0 and ((numbers - numbers.mean()) ** 3).mean() > numbers.std() ** 3
         return "rmsle" if skewed else "rmse"

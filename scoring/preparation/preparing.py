@@ -15,6 +15,7 @@ from scoring.preparation.division import Division, divide, refuse_problems
 from scoring.preparation.findings import Finding
 from scoring.preparation.giveaways import Giveaway, find_giveaways
 from scoring.preparation.plan import ROW_ORDER, InvalidPlan, Plan, check
+from scoring.preparation.repeats import repeated_test_rows
 from scoring.preparation.source import FEWEST_ROWS, Source
 from scoring.problems import count, quote
 from scoring.targets.base import Answers, Compiled
@@ -51,6 +52,11 @@ class Preparation:
         ]
         if not self.features and self.plan.split != "time":
             found.append(Finding("warning", "No column is left to predict from. Add data files after this step."))
+        if repeats := repeated_test_rows(self.source, self.features, self.division):
+            cause = (
+                f"For {count(repeats, 'test row')}, a training row is the same in every column, the target included."
+            )
+            found.append(Finding("warning", f"{cause} Remove the repeats from the table, or split by group."))
         if positive := self.plan.metric_params.get("positive"):
             found.append(Finding("note", f"The positive class is {quote(positive)}."))
         return sorted(found, key=lambda finding: ("leak", "warning", "note").index(finding.level))

@@ -5,7 +5,7 @@ import pyarrow.compute as pc
 
 from scoring.buffers import Column, distinct, is_empty
 from scoring.problems import Report, quote
-from scoring.values.dates import read_moments
+from scoring.values.dates import Moments, read_moments
 from scoring.values.numbers import read_numbers
 from scoring.values.text import tidy
 
@@ -46,10 +46,9 @@ def time_ranks(name: str, cells: Column, report: Report, date_order: str = "") -
     """From 0, equal for the same instant. They count only if nothing was reported."""
     text = tidy(cells)
     values, rows = distinct(text)
-    dates = _as_dates(values)
-    if dates is None:
+    if (found := _as_dates(values, date_order)) is None:
         return _ranks(read_numbers(name, text, report))
-    moments = read_moments(_in_order(dates, date_order) if date_order else dates)
+    dates, moments = found
     empty = is_empty(text)
     report.cells("empty_values", name, empty, "with no value", None)
     fix = "Write dates as year-month-day, such as 2024-01-31."
@@ -64,17 +63,22 @@ def time_ranks(name: str, cells: Column, report: Report, date_order: str = "") -
     return ranks[rows]
 
 
-def _as_dates(values: Column) -> Column | None:
-    if read_moments(values[:100]).valid.all() and read_moments(values).valid.all():
-        return pc.utf8_lower(values)
-    if read_moments(_respelled(values[:100])).valid.any():
-        return _respelled(values)
-    for pattern, spelling in _DISGUISED:
-        if all(
-            read_moments(pc.replace_substring_regex(part, pattern, spelling)).valid.all()
-            for part in (values[:100], values)
-        ):
-            return pc.replace_substring_regex(values, pattern, spelling)
+def _as_dates(values: Column, date_order: str) -> tuple[Column, Moments] | None:
+    """The values in a spelling that the reader of dates takes, and its reading. None if they are not dates."""
+
+    def read(dates: Column) -> tuple[Column, Moments]:
+        return dates, read_moments(_in_order(dates, date_order) if date_order else dates)
+
+    start = values[:100]
+    if read_moments(start).valid.all() and (found := read(values))[1].valid.all():
+        return found
+    if read_moments(_respelled(start)).valid.any():
+        return read(_respelled(values))
+    for rule in _DISGUISED:
+        if read_moments(pc.replace_substring_regex(start, *rule)).valid.all():
+            found = read(pc.replace_substring_regex(values, *rule))
+            if found[1].valid.all():
+                return found
     return None
 
 

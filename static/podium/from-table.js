@@ -28,6 +28,7 @@
   document.getElementById("plan").addEventListener("change", (event) => {
     event.target.classList.remove("is-invalid");
     document.getElementById(`${event.target.id}_error`)?.remove();
+    document.getElementById("not-made")?.classList.add("invisible");
     showWhatApplies();
     review.classList.add("opacity-50");
     htmx.trigger(review, "review");

@@ -100,6 +100,12 @@ def test_a_group_that_tells_the_target_is_harmless_once_the_split_goes_by_it(tmp
     assert "patient" in prepared(tmp_path, table, split="group").features
 
 
+def test_rows_that_are_in_the_table_twice_are_pointed_out(tmp_path):
+    twice = {name: [*column, *column[:300]] for name, column in TABLE.items() if name != "id"}
+    assert "a training row is the same in every column" in messages(prepared(tmp_path, twice), "warning")
+    assert prepared(tmp_path, TABLE, drop=["spend"]).findings == []
+
+
 def test_a_test_set_too_small_to_rank_on_is_called_so(tmp_path):
     assert "only 21 private rows" in messages(prepared(tmp_path, customers(100)), "warning")
     rare = TABLE | {"churn": (np.arange(1000) % 50 == 7).astype(int)}

@@ -15,6 +15,7 @@ from drf_spectacular.generators import SchemaGenerator
 from accounts.tokens import create_token
 from competitions import lifecycle
 from competitions.models import Competition
+from competitions.storage import keys_of
 from competitions.viewer import view
 from submissions import from_table
 from tests.builders import join, make_user, submit, upload
@@ -77,6 +78,9 @@ def test_only_its_uploader_reaches_a_table_and_only_for_a_day(post):
     assert post("tables/", make_user(), file=upload(as_csv(TABLE))).status_code == 403
     with time_machine.travel(timezone.now() + timedelta(hours=25)):
         assert post(f"{table}/review/").json()["code"] == "table_gone"
+        assert keys_of(from_table.SHELF)
+        from_table.drop_abandoned_tables()
+        assert not keys_of(from_table.SHELF)
 
 
 def test_each_upload_has_a_split_of_its_own(organizer):
@@ -97,6 +101,7 @@ def test_a_copy_of_the_target_is_published_only_when_confirmed(post):
 
 def test_a_late_failure_leaves_nothing_and_the_table_can_be_used_again(post, django_capture_on_commit_callbacks):
     table = uploaded(post, TABLE | {"churn": [1, 1] + [0] * 398})
+    assert "rows have the same target" in str(post(f"{table}/review/").json()["findings"])
     before = stored_files()
     with django_capture_on_commit_callbacks(execute=True):
         reply = post(f"{table}/competition/", **BASICS)

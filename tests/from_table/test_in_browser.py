@@ -1,4 +1,3 @@
-import pytest
 from playwright.sync_api import expect
 
 from competitions.models import Competition, State
@@ -7,7 +6,6 @@ from tests.builders import make_user
 from tests.from_table.tables import as_csv, customers
 
 
-@pytest.mark.urls("tests.from_table.urls")
 def test_from_the_home_page_to_the_launch(chromium, live_server, transactional_db):
     table = customers()
     table["amount\nbilled"] = table["spend"]

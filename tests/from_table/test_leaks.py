@@ -108,6 +108,8 @@ def test_the_sentence_names_the_file_within_a_zip(search):
 def test_classes_under_other_names_and_amounts_in_an_unknown_order(search):
     assert search({"id": IDS, "left": np.where(Y, "stayed", "left")})
     assert search({"x": NOISE, "price": np.sort(TARGETS["rmse"])}, TARGETS["rmse"], "rmse")
+    assert search({"price": np.sort([*TARGETS["rmse"], *NOISE + 50])}, TARGETS["rmse"], "rmse")
+    assert not search({"row": range(5000)}, np.random.default_rng(4).permutation(5000)[:300], "rmse")
 
 
 @pytest.mark.parametrize("metric", TARGETS)
