@@ -79,7 +79,7 @@ def compile_solution(path: FilePath, metric: Metric, params: dict[str, Any], opt
         params=params,
         id_column=roles.id,
         id_kind=ids.kind,
-        target_columns=roles.targets,
+        target_columns=list(targets),
         weight_column=roles.weight,
         group_column=roles.group,
         time_column=roles.time,

@@ -26,11 +26,11 @@ def assign_roles(sheet: Sheet, asked: dict[str, str | None], report: Report) -> 
     usage = _find(sheet, "Usage", "usage") if locate(sheet.names, ("Usage",))[0] else None
     free = [name for name in sheet.names if name not in (usage, named["weight"])]
     others = [name for name in free if name not in named.values()]
-    # The time or the group column may well be the id too.
     if len(others) > 1 and is_unnamed(others[0]) and (named["id"] or (len(others) > 2 and _is_id(sheet, others[1]))):
         report.note("Ignored the unnamed first column, which looks like a row index.")
         free.remove(others.pop(0))
-    id_column = named["id"] or _likely_id(sheet, others if len(others) > 1 else free)
+    # The time or the group column may well be the id too.
+    id_column = named["id"] or _likely_id(sheet, others if len(others) > 1 else free, report)
     targets = [name for name in others if name != id_column]
     if not targets:
         message = f"A solution needs an id column and a target column, but the file has {quote_all(sheet.names)}."
@@ -58,12 +58,23 @@ def _is_id(sheet: Sheet, name: str) -> bool:
     return len(distinct(sheet.columns[sheet.names.index(name)])[0]) == len(sheet) and not _has_fractions(sheet, name)
 
 
-def _likely_id(sheet: Sheet, names: list[str]) -> str:
-    """The column called id, or else the first."""
-    name = next((name for name in names if name_key(name) == "id"), names[0] if names else "")
-    if is_number(name):
+def _likely_id(sheet: Sheet, names: list[str], report: Report) -> str:
+    """The column called id; else the first, unless it is nothing like an id and exactly one other column is."""
+    if named := [name for name in names if name_key(name) == "id"]:
+        return named[0]
+    if len(names) < 2:
+        return "".join(names)
+    first = names[0]
+    if is_number(first):
         raise no_header(sheet.names)
-    if len(names) > 1 and name_key(name) != "id" and _has_fractions(sheet, name):
-        cause = f"The first column, {quote(name)}, should hold the ids, but it looks like measurements."
+    measurements = _has_fractions(sheet, first)
+    start = sheet.columns[sheet.names.index(first)][:1000]
+    if measurements or 1 < len(distinct(start)[0]) <= len(start) // 3:
+        others = [name for name in names[1:] if _is_id(sheet, name)]
+        if len(others) == 1:
+            report.note(f"Took the ids from column {quote(others[0])}, since {quote(first)} does not identify rows.")
+            return others[0]
+    if measurements:
+        cause = f"The first column, {quote(first)}, should hold the ids, but it looks like measurements."
         raise InvalidFile(f"{cause} Put the id column first, or name it as the id column.", "ambiguous_columns")
-    return name
+    return first

@@ -192,7 +192,8 @@ class Solution:
         target, columns, rows = self.metric.target, self.spec.layout.columns, len(self.usage)
         cell = max(target.cell_bytes, 32 * self.spec.params.get("k", 0) if not self.metric.source else 0)
         size = (32 << 20) + 2 * self.ids.text.nbytes + rows * (128 + cell * len(columns))
-        limits = Limits(min(size, MAX_UNPACKED_BYTES), 2 * rows + 100_000, 2 * len(columns) + 1000)
+        # A spreadsheet may pad its export with a million blank rows.
+        limits = Limits(min(size, MAX_UNPACKED_BYTES), 2 * rows + 1_100_000, 2 * len(columns) + 1000)
         return Request((self.spec.id_column, *columns), frozenset(columns if target.predicts_numbers else ()), limits)
 
     def _check_defined(self) -> None:

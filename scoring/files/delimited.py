@@ -43,6 +43,11 @@ def read_delimited(data: pa.Buffer, request: Request) -> Sheet:
         _parse_with_care(body, header, places, sheet)
     request.limits.check_rows(len(sheet))
     _check_last_quote(sheet, tail)
+    if header.spaced_quotes:
+        sheet.columns = [
+            pc.replace_substring_regex(column, r'^ +"(.*)" *$', r"\1") if column.type == pa.string() else column
+            for column in sheet.columns
+        ]
     return sheet
 
 

@@ -5,13 +5,14 @@ import io
 import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import islice, pairwise
+from itertools import islice
 
 import pyarrow as pa
 
 from scoring.errors import InvalidFile
-from scoring.files.sheet import locate, name_key
+from scoring.files.sheet import locate
 from scoring.files.unpack import not_text
+from scoring.values.text import NOT_A_NUMBER
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "vertical bars", " ": "spaces"}
 SEARCHED_ROWS = 50
@@ -31,6 +32,8 @@ class Header:
     offset: int
     rows: list[list[str]]
     has_title: bool
+    # Whether a space stands between separator and quote, where Arrow takes the quote for text.
+    spaced_quotes: bool
 
 
 class _Start:
@@ -62,7 +65,8 @@ class _Start:
                 names = ["", *names]
         offset = len(self.text[: self.ends[index]].encode(errors="surrogateescape"))
         names = [name.encode(errors="surrogateescape").decode(errors="replace") for name in names]
-        return Header(names, self.separator, index, offset, rows, any(map(_filled, self.records[:index])))
+        spaced = bool(re.match(f'(?:"[^"]*"|[^"\r\n]*){re.escape(self.separator)} +"', self.text[self.ends[index] :]))
+        return Header(names, self.separator, index, offset, rows, any(map(_filled, self.records[:index])), spaced)
 
     def _has_row_names(self, index: int, row: list[str]) -> bool:
         """R's write.table starts each row with a quoted number, which has no place in the header."""
@@ -128,28 +132,31 @@ def _header_index(records: list[list[str]], filled: list[int]) -> int:
         lone_cell = used > 1 and _filled(record) == 1 and (used > 2 or bool(record[0].strip()))
         return lone_cell or _filled(record) * 2 < used or (len(record) < used - 1) or record[0].startswith("sep=")
 
-    def is_words(record: list[str]) -> bool:
-        return _filled(record) >= used and not any(map(is_number, record))
+    def heads_a_table(index: int) -> bool:
+        """Whether this is a row of names, and the rows above it are no part of the table below it."""
+        record = records[index]
+        if _filled(record) < used or any(is_number(cell) or re.fullmatch(NOT_A_NUMBER, cell) for cell in record):
+            return False
+        above = [records[row] for row in candidates if row < index]
+        below = [records[row] for row in candidates if row > index]
+        if not _filled(records[index - 1]) and all(len(row) < width for row in above):
+            return bool(below)
+        return len(below) > 1 and any(
+            _all_numbers(below, column) and not _all_numbers(above[1:], column) for column in range(width)
+        )
 
     candidates = [index for index in filled if not is_title(records[index])] or filled
     first = candidates[0]
-    for index in candidates[:10]:
-        keys = set(map(name_key, records[index]))
-        if keys & {"id", "usage"} and (index == first or is_words(records[index])):
+    for index in candidates[1:10]:
+        # Below export details and a blank row, or below a row of group names.
+        below_groups = index == first + 1 and _filled(records[first][1:]) < used - 1
+        if (below_groups or not _filled(records[index - 1])) and heads_a_table(index):
             return index
-    for index, following in pairwise(candidates[1:11]):
-        # Names above numbers, below export details and a blank row or below a row of group names.
-        after_blank = not _filled(records[index - 1])
-        after_groups = index == first + 1 and _filled(records[first][1:]) < used - 1
-        if (after_blank or after_groups) and is_words(records[index]):
-            below = [records[row] for row in candidates if row >= following]
-            for column in range(min(map(len, [*below, records[index]]))):
-                above = records[first + 1 : index]
-                if all(is_number(row[column]) for row in below) and not (
-                    len(above) > 1 and all(is_number(row[column]) for row in above if len(row) > column)
-                ):
-                    return index
     return first
+
+
+def _all_numbers(records: list[list[str]], column: int) -> bool:
+    return bool(records) and all(column < len(record) and is_number(record[column]) for record in records)
 
 
 def _filled(record: list[str]) -> int:

@@ -10,6 +10,7 @@ from scoring.files.sheet import Request, Sheet, select
 from scoring.problems import quote
 
 _BATCH_CELLS = 1 << 20
+_BATCH_BYTES = 1 << 30
 
 
 def read_parquet(data: pa.Buffer, request: Request, first_rows: int | None = None) -> Sheet:
@@ -30,8 +31,7 @@ def _read(data: pa.Buffer, request: Request, first_rows: int | None) -> Sheet:
         request.limits.check_rows(metadata.num_rows)
         groups = map(metadata.row_group, range(metadata.num_row_groups))
         request.limits.check_bytes(sum(group.total_byte_size for group in groups))
-    # Text stays a dictionary until its size is known: one long value can stand for gigabytes.
-    leaves = range(metadata.num_columns)
+    leaves, rows = _plan(metadata, first_rows or _BATCH_CELLS // max(len(places), 1))
     file = parquet.ParquetFile(pa.BufferReader(data), metadata=metadata, read_dictionary=leaves)
     for place in places:
         if pa.types.is_nested(file.schema_arrow.types[place]):
@@ -41,17 +41,32 @@ def _read(data: pa.Buffer, request: Request, first_rows: int | None) -> Sheet:
         raise InvalidFile("The file has two columns of the same name. Keep one.", "duplicate_columns")
     parts: list[list[pa.Array]] = [[] for _ in places]
     size = 0
-    rows = first_rows or _BATCH_CELLS // max(len(places), 1)
+    read = 0
     for batch in file.iter_batches(rows, columns=[stored[place] for place in places]):
         for name, place, found in zip(names, places, parts, strict=True):
             column = batch.column(stored[place])
             size += _expanded_size(column)
             request.limits.check_bytes(size)
             found.append(_as_cells(column, name in request.numbers))
-        if first_rows:
+        read += len(batch)
+        if first_rows and read >= first_rows:
             break
     columns = [pa.chunked_array(found, found[0].type if found else pa.string()) for found in parts]
-    return Sheet(names, columns, notes, first_row=1)
+    return Sheet(names, [column.combine_chunks() for column in columns], notes, first_row=1)
+
+
+def _plan(metadata: parquet.FileMetaData, rows: int) -> tuple[list[int], int]:
+    """Which columns to read as dictionaries, and how many rows at a time: one long text can stand for gigabytes."""
+    leaves = set(range(metadata.num_columns))
+    for group in map(metadata.row_group, range(metadata.num_row_groups)):
+        for leaf in range(metadata.num_columns):
+            chunk = group.column(leaf)
+            if {"DELTA_BYTE_ARRAY", "DELTA_LENGTH_BYTE_ARRAY"} & set(chunk.encodings):
+                leaves.discard(leaf)
+            if "DELTA_BYTE_ARRAY" in chunk.encodings:
+                # Each value may repeat the one before it, and no value is longer than its chunk.
+                rows = min(rows, _BATCH_BYTES // max(chunk.total_uncompressed_size, 1))
+    return sorted(leaves), max(rows, 1)
 
 
 def _expanded_size(column: pa.Array) -> int:

@@ -17,6 +17,7 @@ from scoring.files.workbook import table_sheet
 from scoring.problems import quote_all
 
 FilePath = str | PathLike[str]
+_LARGE_FILE = 128 << 20
 
 
 def read_sheet(path: FilePath, request: Request) -> Sheet:
@@ -27,6 +28,9 @@ def read_sheet(path: FilePath, request: Request) -> Sheet:
         data, notes = table_sheet(data, request) if form == "workbook" else (data, [])
         sheet = read_delimited(data, request)
         sheet.notes[:0] = notes
+    if len(data) > _LARGE_FILE:
+        # The parser's scratch memory would otherwise sit idle beside the arrays that NumPy allocates next.
+        pa.default_memory_pool().release_unused()
     if sheet.columns:
         drop_blank_rows(sheet)
     if not sheet.columns or not len(sheet):

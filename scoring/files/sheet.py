@@ -2,12 +2,13 @@
 
 import re
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass, field
 from functools import lru_cache
 
 import numpy as np
-import pyarrow as pa
 
+from scoring.buffers import Column
 from scoring.errors import InvalidFile
 from scoring.problems import quote, quote_all
 
@@ -50,7 +51,7 @@ class Sheet:
     """Columns of text without nulls (or of floats, where requested), less the blank rows."""
 
     names: list[str]
-    columns: list[pa.ChunkedArray]
+    columns: list[Column]
     notes: list[str] = field(default_factory=list)
     separator: str = ","
     first_row: int = 2
@@ -74,25 +75,24 @@ def is_unnamed(name: str) -> bool:
 
 
 @lru_cache(maxsize=64)
-def _keys(names: tuple[str, ...]) -> list[str]:
-    return [name_key(name) for name in names]
+def _keys(names: tuple[str, ...]) -> list[str | None]:
+    """None for names that only their exact spelling tells apart."""
+    keys = [name_key(name) for name in names]
+    times = Counter(keys)
+    return [key if times[key] == 1 else None for key in keys]
 
 
 def locate(header: list[str], wanted: tuple[str, ...]) -> list[list[int]]:
     """For each wanted name, the places in the header that could be it. An exact spelling beats a loose one."""
     exact: dict[str, list[int]] = {}
-    loose: dict[str, list[int]] = {}
+    loose: dict[str | None, list[int]] = {}
     taken = set(wanted)
     for place, name in enumerate(header):
         if name in taken:
             exact.setdefault(name, []).append(place)
         else:
             loose.setdefault(name_key(name), []).append(place)
-    keys = _keys(wanted)
-    return [
-        exact.get(name) or (loose.get(key, []) if keys.count(key) == 1 else [])
-        for name, key in zip(wanted, keys, strict=True)
-    ]
+    return [exact.get(name) or loose.get(key, []) for name, key in zip(wanted, _keys(wanted), strict=True)]
 
 
 def select(header: list[str], request: Request, notes: list[str]) -> list[int]:

@@ -85,7 +85,7 @@ def _zipped_file(data: pa.Buffer) -> Any:
     archive = zipfile.ZipFile(pa.BufferReader(data))
     if {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"} & set(archive.namelist()):
         return None
-    files = [entry for entry in archive.infolist() if not entry.is_dir() and not _is_clutter(entry.filename)]
+    files = [entry for entry in archive.infolist() if entry.file_size and not _is_clutter(entry.filename)]
     if not files:
         raise InvalidFile("The zip file is empty.", "empty_file")
     if len(files) > 1:

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from scoring.metrics.base import POSITIVE, Case, Metric, Ranked, RowSums, needs_positive, needs_variety, ratio
-from scoring.metrics.ranks import midpoints, tie_groups
+from scoring.metrics.ranks import ordered_pairs, tie_groups
 from scoring.targets.probabilities import ClassScores, IndicatorScores
 from scoring.values.numbers import ANY
 
@@ -14,9 +14,8 @@ _EPSILON = np.finfo(float).eps
 
 
 def _auc(case: Case) -> float:
-    positives, weights = tie_groups(case.truth, case.predicted, case.weights)
-    negatives = weights - positives
-    return float((positives * midpoints(negatives)).sum() / (positives.sum() * negatives.sum()))
+    pairs, positives, negatives = ordered_pairs(case.truth, case.predicted, case.weights)
+    return float(np.divide(pairs, positives * negatives))
 
 
 def _mean_column_auc(case: Case) -> float:

@@ -11,51 +11,54 @@ def _group_ends(ordered: np.ndarray) -> np.ndarray:
     return ends
 
 
-def _sorted_flags(flags: np.ndarray, predicted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Zeros and ones in order of prediction, and where each group of ties ends.
-
-    Floats of one sign sort as their bits do, which frees a bit to carry the flag through a plain sort: three times
-    as fast as an argsort.
-    """
-    if predicted.min() < 0:
-        negative, rest = np.flatnonzero(predicted < 0), np.flatnonzero(predicted >= 0)
-        parts = [(~predicted.take(negative).view(np.uint64), flags.take(negative))]
-        parts.append((predicted.take(rest).view(np.uint64), flags.take(rest)))
-    else:
-        parts = [(predicted.view(np.uint64), flags)]
-    ordered, ends = [], []
-    for bits, part in parts:
-        keys = bits << _ONE
-        keys |= part.astype(np.uint8)
-        keys.sort()
-        ordered.append(keys.astype(np.uint8) & 1)
-        keys >>= _ONE
-        ends.append(_group_ends(keys))
-    return np.concatenate(ordered), np.concatenate(ends)
-
-
 def _group_sums(values: np.ndarray, ends: np.ndarray) -> np.ndarray:
     if ends.all():
-        return values.astype(float, copy=False)
+        return values
     starts = np.concatenate([[0], np.flatnonzero(ends[:-1]) + 1])
-    return np.add.reduceat(values, starts, dtype=float)
+    return np.add.reduceat(values, starts)
 
 
 def tie_groups(truth: np.ndarray, predicted: np.ndarray, weights: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
-    """For each distinct prediction from the lowest up: the weighted sum of the truth, and the weight.
+    """For each distinct prediction from the lowest up: the weighted sum of the truth, and the weight."""
+    order = np.argsort(predicted)
+    ends = _group_ends(predicted.take(order))
+    weights = np.ones(len(order)) if weights is None else weights.take(order)
+    return _group_sums(truth.take(order) * weights, ends), _group_sums(weights, ends)
 
-    Truth of an integer type must be zeros and ones.
-    """
-    if weights is None and truth.dtype.kind == "i":
-        ordered, ends = _sorted_flags(truth, predicted)
+
+def ordered_pairs(flags: np.ndarray, predicted: np.ndarray, weights: np.ndarray | None) -> tuple[float, float, float]:
+    """The weight of pairs in which a 1 is predicted above a 0 (a tie counts half), of the ones, and of the zeros."""
+    if predicted.min() < 0 <= predicted.max():
+        (low_pairs, low_ones, low_zeros), (pairs, ones, zeros) = (
+            ordered_pairs(flags.take(rows), predicted.take(rows), None if weights is None else weights.take(rows))
+            for rows in (np.flatnonzero(predicted < 0), np.flatnonzero(predicted >= 0))
+        )
+        return low_pairs + pairs + ones * low_zeros, low_ones + ones, low_zeros + zeros
+    # Floats of one sign sort as their bits do, which frees a bit to carry the flag through a plain sort: three times
+    # as fast as an argsort. Within a tie, the zeros then come first.
+    bits = predicted.view(np.uint64)
+    keys = (~bits if predicted[0] < 0 else bits) << _ONE
+    keys |= flags.astype(np.uint8)
+    if weights is None:
+        keys.sort()
     else:
-        order = np.argsort(predicted)
-        ordered, ends = truth.take(order), _group_ends(predicted.take(order))
-        if weights is not None:
-            weights = weights.take(order)
-            return _group_sums(ordered * weights, ends), _group_sums(weights, ends)
-    sizes = np.ones(len(ends)) if ends.all() else np.diff(np.flatnonzero(ends), prepend=-1).astype(float)
-    return _group_sums(ordered, ends), sizes
+        order = np.argsort(keys)
+        keys, weights = keys.take(order), weights.take(order)
+    is_one = (keys.astype(np.uint8) & 1).view(bool)
+    turns = np.flatnonzero((keys[1:] ^ keys[:-1]) == _ONE) + 1
+    ties = np.array([np.searchsorted(keys, keys[turns - 1]), turns, np.searchsorted(keys, keys[turns], "right")])
+    if weights is None:
+        places = np.flatnonzero(is_one)
+        ones, zeros = len(places), len(keys) - len(places)
+        above = places.sum() - ones * (ones - 1) // 2
+        tied = (ties[1] - ties[0]) * (ties[2] - ties[1])
+    else:
+        of_ones = weights * is_one
+        ones_before, zeros_before = (np.cumulative_sum(w, include_initial=True) for w in (of_ones, weights - of_ones))
+        ones, zeros = ones_before[-1], zeros_before[-1]
+        above = (of_ones * zeros_before[:-1]).sum()
+        tied = (zeros_before[ties[1]] - zeros_before[ties[0]]) * (ones_before[ties[2]] - ones_before[ties[1]])
+    return float(above - tied.sum() / 2), float(ones), float(zeros)
 
 
 def midpoints(weights: np.ndarray) -> np.ndarray:

@@ -4,6 +4,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from scoring.buffers import Column, distinct, is_empty
+from scoring.preparation.cells import Cells
 from scoring.problems import Report, quote
 from scoring.values.dates import Moments, read_moments
 from scoring.values.numbers import read_numbers
@@ -16,7 +17,7 @@ _EITHER_WAY = r"^(\d{1,2})[-/ ](\d{1,2})[-/ ](\d{4})"
 # Spellings that would be too loose for an id, but still put rows in order.
 _RESPELLINGS = (
     (r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ", ""),
-    (r"(\d)(?:st|nd|rd|th)(?: of)? ", r"\1 "),
+    (r"(\d)(?:st|nd|rd|th)(?: of)?([ ,])", r"\1\2"),
     (r" ?gmt$", "z"),
     (rf"{_SHORT_DATE}([0-6]\d)( |$)", r"\120\2\3"),
     (rf"{_SHORT_DATE}([7-9]\d)( |$)", r"\119\2\3"),
@@ -46,9 +47,13 @@ def time_ranks(name: str, cells: Column, report: Report, date_order: str = "") -
     """From 0, equal for the same instant. They count only if nothing was reported."""
     text = tidy(cells)
     values, rows = distinct(text)
-    if (found := _as_dates(values, date_order)) is None:
+    if date_order:
+        # That the day or the month comes first also settles that 31-01-24 does not begin with its year.
+        values = pc.replace_substring_regex(values, r"^(\d{1,2})-(\d{1,2})-(\d\d)( |$)", r"\1/\2/\3\4")
+    found = _as_dates(values, date_order)
+    if found is None and np.isfinite(Cells(values[:100]).numbers).any():
         return _ranks(read_numbers(name, text, report))
-    dates, moments = found
+    dates, moments = found or (values, read_moments(values))
     empty = is_empty(text)
     report.cells("empty_values", name, empty, "with no value", None)
     fix = "Write dates as year-month-day, such as 2024-01-31."

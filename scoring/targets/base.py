@@ -1,5 +1,6 @@
 """What every kind of target provides."""
 
+import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from typing import Any
@@ -7,10 +8,10 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from scoring.buffers import Column, take
+from scoring.buffers import Column, matches, take
 from scoring.errors import InvalidFile
-from scoring.files.sheet import Sheet
-from scoring.problems import Report, quote_all
+from scoring.files.sheet import Sheet, name_key
+from scoring.problems import Report, quote, quote_all
 
 # An array whose last axis is the rows, Arrow text for lists and text, or an Arrow table for a custom metric.
 Values = Any
@@ -45,7 +46,15 @@ class Answers:
     separator: str
     report: Report
 
-    def only_column(self, fix: str = "") -> tuple[str, Column]:
+    def only_column(self, fix: str = "", numeric: bool = False) -> tuple[str, Column]:
+        """The one target. Others that can only be remarks are dropped from `columns`."""
+        names = [name for name in self.columns if not re.fullmatch("(remark|note|comment)s?", name_key(name))]
+        if numeric and len(names) > 1:
+            names = [name for name in names if matches(self.columns[name][:1000], r"[^a-zA-Z]*\d.*").any()]
+        if len(names) == 1 and (others := [name for name in self.columns if name not in names]):
+            self.report.note(f"Took {quote(names[0])} as the target and ignored {quote_all(others)}.")
+            for name in others:
+                del self.columns[name]
         if len(self.columns) > 1:
             cause = f"This metric scores one target column, but the file has {quote_all(list(self.columns))}."
             fix = f"Remove the others, or name them as the id, weight, group or time column. {fix}"

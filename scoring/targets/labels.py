@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from scoring.buffers import distinct
+from scoring.buffers import Column, distinct
 from scoring.errors import InvalidFile
 from scoring.files.sheet import Sheet
 from scoring.problems import Report, quote, quote_all
@@ -15,11 +16,24 @@ from scoring.targets.base import Answers, Compiled, Layout, Target
 from scoring.targets.classes import compile_classes, is_missing, keeps_case
 from scoring.values.labels import is_fraction, is_numeric, label_key
 
+_MANY = 1000
+
 
 @lru_cache(maxsize=16)
 def _codes(classes: tuple[str, ...]) -> tuple[dict[str, int], bool]:
     keep_case = keeps_case(list(classes))
     return {label_key(label, keep_case): code for code, label in enumerate(classes)}, keep_case
+
+
+def _spellings(layout: Layout, cells: Column) -> tuple[pa.Array, np.ndarray]:
+    """The distinct cells. A column of probabilities is refused whatever its values, so one stands for them all."""
+    values, rows = distinct(cells)
+    if len(values) > _MANY and not (
+        any(map(is_fraction, layout.classes)) if layout.listed else "fractions" in layout.traits
+    ):
+        values, merged = distinct(pc.replace_substring_regex(values, r"^-?(0|[1-9]\d*)\.\d*[1-9]\d*$", "0.5"))
+        rows = merged[rows]
+    return values, rows
 
 
 @dataclass(frozen=True)
@@ -37,6 +51,8 @@ class Labels(Target):
         if self.ordered and not layout.listed and not all(is_numeric(label_key(label)) for label in layout.classes):
             cause = f"The labels in column {quote(name)} are not numbers, so their order is unknown."
             raise InvalidFile(f"{cause} Give the list of labels from lowest to highest.", "ambiguous_labels")
+        if not layout.listed:
+            answers.report.note("There is no list of labels, so a misspelt label is scored as wrong and not refused.")
         return compiled
 
     def settle(self, compiled: Compiled, public: np.ndarray) -> list[str]:
@@ -56,7 +72,7 @@ class Labels(Target):
 
     def read(self, layout: Layout, sheet: Sheet, params: dict[str, Any], report: Report) -> np.ndarray:
         name, cells = sheet.names[1], sheet.columns[1]
-        values, rows = distinct(cells)
+        values, rows = _spellings(layout, cells)
         spellings = values.to_pylist()
         code_of, keep_case = _codes(tuple(layout.classes))
         keys = [label_key(spelling, keep_case) for spelling in spellings]

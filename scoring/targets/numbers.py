@@ -39,7 +39,7 @@ class Numbers(Target):
 
     def compile(self, answers: Answers) -> Compiled:
         if not self.several:
-            answers.only_column('For several numeric targets there is "mcrmse".')
+            answers.only_column('For several numeric targets there is "mcrmse".', numeric=True)
         allowed = self.ranges(answers.params)[0]
         columns = [
             to_arrow(read_numbers(name, cells, answers.report, allowed, answers.separator, answers.scored))

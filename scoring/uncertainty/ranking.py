@@ -29,6 +29,7 @@ class Duel:
 
     first_wins: float
     second_wins: float
+    lead: float
     lead_low: float
     lead_high: float
     # Whether the team with the better score is ahead in all but the tail of the resamples.
@@ -76,9 +77,8 @@ def head_to_head(solution: Solution, first: Sequence[Pick], second: Sequence[Pic
         lead, leads = np.nan_to_num(official[1] - official[0]), np.sort(np.nan_to_num(losses[1] - losses[0]))
     low, high = leads[_cut(losses)], leads[-1 - _cut(losses)]
     clear = bool(low > 0 if lead >= 0 else high < 0)
-    return Duel(
-        float((leads > 0).mean()), float((leads < 0).mean()), float(min(low, lead)), float(max(high, lead)), clear
-    )
+    wins = float((leads > 0).mean()), float((leads < 0).mean())
+    return Duel(*wins, float(lead), float(min(low, lead)), float(max(high, lead)), clear)
 
 
 def _sign(solution: Solution) -> int:

@@ -23,7 +23,7 @@ class Ids:
 
     def __init__(self, name: str, kind: str, text: pa.Array) -> None:
         self.name, self.kind, self.text = name, kind, text
-        self._as_written = Permutations(text)
+        self._as_written = Permutations(text, kind == "integer")
 
     @classmethod
     def from_cells(cls, name: str, cells: Column, report: Report) -> "Ids":

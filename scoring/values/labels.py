@@ -5,7 +5,7 @@ import unicodedata
 from decimal import Decimal
 
 # Leading zeros make a code and not a number, and so does a bare exponent such as 2E4.
-_NUMBER = re.compile(r"[-+]?(?:(?:0|[1-9]\d*)(?:[.,]0|\.\d*)?|\.\d+)(?:[eE][-+]\d{1,3})?", re.ASCII)
+_NUMBER = re.compile(r"[-+]?(?:(?:0|[1-9]\d*)(?:,0|,\d*[1-9]|\.\d*)?|\.\d+)(?:[eE][-+]\d{1,3})?", re.ASCII)
 _TRUTH_VALUES = {"true": "1", "false": "0"}
 
 
@@ -16,7 +16,7 @@ def label_key(label: str, keep_case: bool = False) -> str:
         digits = f"{Decimal(text.replace(',', '.')):f}"
         digits = digits.rstrip("0").rstrip(".") if "." in digits else digits
         return "0" if digits == "-0" else digits
-    folded = text.casefold()
+    folded = unicodedata.normalize("NFKC", text).casefold()
     return _TRUTH_VALUES.get(folded, text if keep_case else folded)
 
 

@@ -1,40 +1,37 @@
 """Finds how a column of unique ids was reordered, several times faster than a hash join."""
 
+from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.buffers import Column, chunks, positions, take, text_buffers, to_numpy, whole
+from scoring.buffers import Column, chunks, positions, take, text_buffers, to_arrow, to_numpy
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-_LOW_BYTES = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
-_HASHED_BYTES = 96
+_MOST_WORDS = 32
 _ROWS_AT_ONCE = 1 << 15
 
 
 class Permutations:
-    def __init__(self, ids: pa.Array) -> None:
-        self.ids = ids
+    def __init__(self, ids: pa.Array, integers: bool = False) -> None:
+        """`integers` promises whole numbers without padding."""
+        self.ids, self.integers = ids, integers
 
     def find(self, other: Column) -> np.ndarray | slice | None:
         """What to index `other` with to get these ids; None unless it holds each exactly once, spelled the same."""
-        if len(other) != len(self.ids) or _text_size(other) != self._size:
+        if len(other) != len(self.ids):
             return None
         if self._in_order(other):
             return slice(None)
+        if _text_size(other) != self._size:
+            return None
         return self._by_sorting(other) if self._slots is None else self._by_number(other, *self._slots)
 
     def _in_order(self, other: Column) -> bool:
-        start = 0
-        for part in chunks(other):
-            mine = self.ids.slice(start, len(part))
-            if not all(map(np.array_equal, text_buffers(mine), text_buffers(part))):
-                return False
-            start += len(part)
-        return True
+        return all(part.equals(self.ids.slice(start, len(part))) for start, part in _parts(other))
 
     @cached_property
     def _size(self) -> int:
@@ -43,88 +40,123 @@ class Permutations:
     @cached_property
     def _slots(self) -> tuple[int, int, np.ndarray] | None:
         """For integers that lie close together: the lowest, the highest, and each id's distance from the lowest."""
-        numbers = _integers(self.ids)
-        if numbers is None or not self.ids.equals(self.ids.cast(pa.int64()).cast(pa.string())):
+        numbers = _integers(self.ids) if self.integers else None
+        if numbers is None:
             return None
         low, high = int(numbers.min()), int(numbers.max())
-        return (low, high, numbers - low) if high - low < 8 * len(numbers) else None
+        return (low, high, (numbers - low).astype(np.int32)) if high - low < 8 * len(numbers) else None
 
     def _by_number(self, other: Column, low: int, high: int, slots: np.ndarray) -> np.ndarray | None:
         # Padding such as 007 makes the text longer, so the check on its size has ruled it out.
-        numbers = _integers(other)
-        if numbers is None or numbers.min() != low or numbers.max() != high:
-            return None
         rows = np.full(high - low + 1, -1, np.int32)
-        rows[numbers - low] = np.arange(len(numbers), dtype=np.int32)
-        order = rows.take(slots)
+        for start, part in _parts(other):
+            numbers = _integers(part)
+            if numbers is None or numbers.min() < low or numbers.max() > high:
+                return None
+            rows[numbers - low] = np.arange(start, start + len(part), dtype=np.int32)
+        order = rows[slots]
         return order if order.min() >= 0 else None
 
     @cached_property
-    def _hash_ranks(self) -> np.ndarray:
-        ranks = np.empty(len(self.ids), np.int32)
-        ranks[_hash_order(self.ids)] = np.arange(len(ranks), dtype=np.int32)
-        return ranks
+    def _sorted(self) -> tuple[np.ndarray, np.ndarray] | None:
+        """The ids as words, and each one's rank by hash. None if padding them to one length would waste memory."""
+        words = -(-int(to_numpy(pc.binary_length(self.ids)).max()) // 8)
+        if words > _MOST_WORDS or (words - 1) * 8 * len(self.ids) > 2 * self._size:
+            return None
+        padded = _as_words(self.ids, words)
+        ranks = np.empty(len(padded), np.int32)
+        ranks[_hash_order(padded)] = np.arange(len(ranks), dtype=np.int32)
+        return padded, ranks
 
     def _by_sorting(self, other: Column) -> np.ndarray | None:
         """Pair the rows in order of hash, check every pair, and join the few that a collision has crossed."""
-        order = _hash_order(other).take(self._hash_ranks)
-        other = whole(other)
-        paired = take(other, order)
-        if self._in_order(paired):
-            return order
-        crossed = np.flatnonzero(to_numpy(pc.not_equal(paired, self.ids)))
-        found = positions(take(self.ids, crossed), take(paired, crossed))
-        if found.min() < 0:
-            return None
-        order[crossed] = order[crossed][found]
+        if self._sorted is None:
+            order = positions(self.ids, other)
+            return order if order.min() >= 0 else None
+        mine, ranks = self._sorted
+        theirs = _as_words(other, mine.shape[1])
+        order = _hash_order(theirs)[ranks]
+        # With every id's words paired, text of the same total size has no bytes left over to differ in.
+        unequal = [
+            np.flatnonzero(theirs.take(order[rows], axis=0) != mine[rows]) // mine.shape[1] + rows.start
+            for rows in _blocks(len(order))
+        ]
+        crossed = np.concatenate(unequal)
+        if len(crossed):
+            crossed = crossed[np.diff(crossed, prepend=-1) > 0]
+            suspects = np.sort(order[crossed])
+            found = positions(take(self.ids, crossed), _in_row_order(other, suspects))
+            if found.min() < 0:
+                return None
+            order[crossed] = suspects[found]
         return order
 
 
 def _text_size(column: Column) -> int:
-    return sum(len(text_buffers(part)[1]) for part in chunks(column))
+    return sum(len(text_buffers(chunk)[1]) for chunk in chunks(column))
 
 
-def _integers(column: Column) -> np.ndarray | None:
+def _integers(part: pa.Array) -> np.ndarray | None:
     # Arrow would also read hexadecimal.
-    if all(text_buffers(part)[1].max(initial=0) <= ord("9") for part in chunks(column)):
+    if text_buffers(part)[1].max(initial=0) <= ord("9"):
         with suppress(pa.ArrowInvalid):
-            return to_numpy(column.cast(pa.int64()))
+            return to_numpy(part.cast(pa.int64()))
     return None
 
 
-def _hash_order(column: Column) -> np.ndarray:
-    """The rows in order of hash. Each row's number rides in the low bits, as a sort is faster than an argsort."""
-    keys = np.empty(len(column), np.uint64)
-    low_bits = np.uint64((1 << len(column).bit_length()) - 1)
+def _parts(column: Column) -> Iterator[tuple[int, pa.Array]]:
+    """Pieces that fit the cache, each with the number of its first row."""
     start = 0
-    for part in chunks(column):
-        for at in range(0, len(part), _ROWS_AT_ONCE):
-            hashes = _hashes(part.slice(at, _ROWS_AT_ONCE))
-            stop = start + len(hashes)
-            keys[start:stop] = hashes & ~low_bits | np.arange(start, stop, dtype=np.uint64)
-            start = stop
+    for chunk in chunks(column):
+        for rows in _blocks(len(chunk)):
+            yield start + rows.start, chunk[rows]
+        start += len(chunk)
+
+
+def _in_row_order(column: Column, rows: np.ndarray) -> Column:
+    """A filter, since `take` would first copy all chunks into one."""
+    wanted = np.zeros(len(column), bool)
+    wanted[rows] = True
+    return column.filter(to_arrow(wanted))
+
+
+def _blocks(rows: int) -> list[slice]:
+    return [slice(at, min(at + _ROWS_AT_ONCE, rows)) for at in range(0, rows, _ROWS_AT_ONCE)]
+
+
+@cache
+def _masks(width: int) -> np.ndarray:
+    """Row n keeps the first n bytes."""
+    return (np.tri(width + 1, width, -1, np.uint8) * 255).view(np.uint64)
+
+
+def _as_words(column: Column, words: int) -> np.ndarray:
+    """Each string as a row of 64-bit words, cut or padded with zeros."""
+    width = 8 * words
+    padded = np.empty((len(column), words), np.uint64)
+    for start, part in _parts(column):
+        offsets, content = text_buffers(part)
+        content = np.concatenate([content, np.zeros(width, np.uint8)])
+        windows = np.ndarray(len(content) - width + 1, f"V{width}", content, strides=(1,))
+        found = windows[offsets[:-1]].view(np.uint64).reshape(-1, words)
+        kept = _masks(width).take(offsets[1:] - offsets[:-1], axis=0, mode="clip")
+        np.bitwise_and(found, kept, out=padded[start : start + len(part)])
+    return padded
+
+
+def _hash_order(padded: np.ndarray) -> np.ndarray:
+    """The rows in order of hash. Each row's number rides in the low bits, as a sort is faster than an argsort."""
+    keys = np.zeros(len(padded), np.uint64)
+    low_bits = np.uint64((1 << len(keys).bit_length()) - 1)
+    for rows in _blocks(len(keys)):
+        hashes = keys[rows]
+        for word in padded[rows].T:
+            hashes += word
+            hashes *= _MULTIPLIER
+            hashes ^= hashes >> np.uint64(32)
+        hashes *= _MULTIPLIER
+        hashes &= ~low_bits
+        hashes |= np.arange(rows.start, rows.stop, dtype=np.uint64)
     keys.sort()
     keys &= low_bits
     return keys.astype(np.int32)
-
-
-def _hashes(part: pa.Array) -> np.ndarray:
-    """A hash of each string, eight bytes at a time. It depends on the string alone, not on its neighbours."""
-    offsets, content = text_buffers(part)
-    lengths = np.diff(offsets)
-    shortest, longest = int(lengths.min()), int(lengths.max())
-    padded = np.concatenate([content, np.zeros(_HASHED_BYTES + 8, np.uint8)])
-    words = np.ndarray(len(padded) - 7, "<u8", padded, strides=(1,))
-    hashes = np.zeros(len(part), np.uint64)
-    for at in range(0, min(longest, _HASHED_BYTES), 8):
-        if shortest == longest > 0:
-            word = words[at::longest][: len(part)] & _LOW_BYTES[min(longest - at, 8)]
-        else:
-            word = words[at:][offsets[:-1]]
-            if shortest < at + 8:
-                word &= _LOW_BYTES.take(lengths - at, mode="clip")
-        word *= _MULTIPLIER + np.uint64(at << 20)
-        word ^= word >> np.uint64(32)
-        word *= _MULTIPLIER
-        hashes += word
-    return hashes
