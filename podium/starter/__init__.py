@@ -1,0 +1,1 @@
+"""The starter notebook: a baseline for one competition, made only from what its reader may see."""
