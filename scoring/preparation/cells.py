@@ -38,7 +38,8 @@ class Cells:
         if self._plain is not None:
             return np.where(self._absent, np.nan, self._plain)
         numbers = np.full(len(self.values), np.nan)
-        if not self._absent.all():
+        # Reading notations is slow, and plain words have none.
+        if matches(self.values, r"(?i:[^a-df-z]*\d[^a-df-z]*|true|false)").any():
             present = self.values.filter(to_arrow(~self._absent))
             numbers[~self._absent] = read_numbers("", present, Report(int), separator=self.separator)
         return numbers

@@ -58,7 +58,7 @@ def test_no_group_is_on_two_sides_however_it_is_spelled(tmp_path, seed):
 
 DAYS = [date(2023, 11, 1) + timedelta(int(day)) for day in np.random.default_rng(2).integers(0, 500, 400)]
 SPELLINGS = ["%Y-%m-%d", "%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%-m/%-d/%y", "%d-%b-%y", "%A, %B %-d, %Y", "%Y%m%d"]
-SPELLINGS += ["%d%m%Y", "%Y-%m-%dT10:00:00+02:00", "%a, %d %b %Y 08:00:00 GMT", "%s", "%G-W%V"]
+SPELLINGS += ["%d%m%Y", "%Y-%m-%dT10:00:00+02:00", "%a, %d %b %Y 08:00:00 GMT", "%s", "%G-W%V", "%B %-dth, %Y"]
 MONTHS = ["%b %Y", "%Y-%m", "%m/%Y", "%m.%Y", "%Y.%-m", "%-m/1/%Y", "01/%m/%Y"]
 
 
@@ -71,6 +71,14 @@ def test_a_split_by_time_holds_back_the_latest_rows(tmp_path, spelling):
     assert max(public) < min(private)
     assert sum(len(set(part)) for part in sides(files, table["when"])) == len(set(table["when"]))
     assert files.compiled.times is not None
+
+
+def test_short_dates_with_hyphens_could_begin_with_the_year(tmp_path):
+    table = customers() | {"when": [f"{day:%d-%m-%y}" for day in DAYS]}
+    with pytest.raises(InvalidPlan, match="year-month-day"):
+        prepared(tmp_path, table, split="time", time_column="when")
+    train, public, _ = sides(made(tmp_path, table, split="time", time_column="when", date_order="day"), DAYS)
+    assert max(train) < min(public)
 
 
 def test_dates_that_could_be_either_way_need_a_choice(tmp_path):
