@@ -11,7 +11,7 @@ from podium.api.errors import refusal_reply
 @csrf_exempt
 def unmatched(request: HttpRequest) -> HttpResponseBase | None:
     """Serve an address that lacks its last slash. Clients follow a redirect with GET, and would drop an upload."""
-    if not request.path_info.endswith("/"):
-        match = resolve(request.path_info + "/")
+    match = resolve(request.path_info + "/")
+    if match.func is not unmatched:
         return match.func(request, *match.args, **match.kwargs)
     return refusal_reply(Refusal("not_found", "The API has no such address. See /api/v1/docs/.", 404))

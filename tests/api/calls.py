@@ -1,9 +1,10 @@
-"""A REST client for tests that run inside the site's process."""
+"""A REST client for tests that run inside the site's process. It holds each reply against the OpenAPI document."""
 
 from django.test import Client
 from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from accounts.tokens import create_token
+from tests.api.contract import check_reply
 from tests.builders import predictions, upload
 
 
@@ -36,6 +37,7 @@ class Api:
     def expect(self, status, method, path, /, **fields):
         reply = self.call(method, path, **fields)
         assert reply.status_code == status, reply.getvalue()
+        check_reply(reply)
         return reply.json() if reply.get("Content-Type") == "application/json" else reply.getvalue()
 
     def get(self, path, status=200, /, **query):
