@@ -18,7 +18,7 @@ def follow_merge(collector: Collector, field: Any, records: Any, using: str) -> 
         if heir := _heir(record.team):
             collector.add_field_update(field, heir, [record])
         else:
-            models.CASCADE(collector, field, [record], using)
+            models.CASCADE(collector, field, records.filter(pk=record.pk), using)
 
 
 def follow_merge_aside(collector: Collector, field: Any, writeups: Any, using: str) -> None:

@@ -75,13 +75,13 @@ def writeup_page(request: HttpRequest, viewer: Viewer, team_id: int) -> HttpResp
 @competition_page
 def editor(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     writeup = writeups.own_writeup(viewer)
-    initial = writeup and {"title": writeup.title, "links": "\n".join(writeup.links), "version": writeup.version}
+    saved = {"title": writeup.title, "links": "\n".join(writeup.links), "version": writeup.version} if writeup else {}
     return show(
         request,
         viewer,
         "community/own_writeup.html",
         writeup=writeup,
-        form=WriteupForm(initial=initial),
+        form=WriteupForm(initial=saved),
         spares=writeups.spare_writeups(viewer),
         criteria=criteria_for(viewer),
         may_download=True,
