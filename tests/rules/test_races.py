@@ -1,4 +1,4 @@
-"""Two requests at once, in real threads and transactions. Each test fails without the competition's lock."""
+"""Two requests at once, in real threads and transactions. Each test fails without its lock or guard."""
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -72,11 +72,11 @@ def test_a_merge_counts_an_upload_that_is_being_entered(race):
     assert outcomes == ("done", "too_many_submissions")
 
 
-def test_an_upload_during_a_merge_lands_in_the_merged_team(race):
+def test_a_merge_carries_over_an_upload_that_is_being_entered(race):
     host = make_competition()
     ann, bob = join(host), join(host, "bob")
     invitation = merges.invite(ann, "bob")
-    outcomes = race(lambda: merges.accept_invitation(bob, invitation.pk), sending(bob), merges, "_absorb")
+    outcomes = race(sending(bob), lambda: merges.accept_invitation(bob, invitation.pk), intake, "_enter")
     assert outcomes == ("done", "done")
     assert Submission.objects.get().team_id == ann.team_id
 

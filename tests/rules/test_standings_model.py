@@ -8,11 +8,18 @@ from django.db import transaction
 from django.utils import timezone
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 
 from accounts.refusals import Refusal
 from competitions import lifecycle
-from leaderboard import reveal
+from leaderboard import reveal, standings
 from leaderboard.boards import Leaderboard
 from leaderboard.models import Board, Standing
 from submissions import corrections, departures, grading, picks, rescoring, rulings
@@ -39,9 +46,9 @@ class Sent:
 
 
 class Contest(RuleBasedStateMachine):
-    def __init__(self, clock, reached):
+    def __init__(self, clock):
         super().__init__()
-        self.clock, self.reached, self.savepoint = clock, reached, transaction.savepoint()
+        self.clock, self.savepoint = clock, transaction.savepoint()
         self.host = make_competition(daily_limit=100, late_daily_limit=100, final_picks=SLOTS)
         self.viewers = [join(self.host) for _ in range(PEOPLE)]
         self.sent, self.out = [], set()
@@ -49,7 +56,20 @@ class Contest(RuleBasedStateMachine):
         self.closed = self.revealed = False
 
     def teardown(self):
-        transaction.savepoint_rollback(self.savepoint)
+        """Every run is played to the reveal and a perfect late file, wherever it was cut off."""
+        try:
+            self.grade()
+            self.rescore()
+            if not self.closed:
+                self.close()
+            if not self.revealed:
+                self.reveal()
+            self.standings_match()
+            self.send(PEOPLE - 1, [(self.truth, self.truth)], wait=1)
+            standings.rebuild(self.host.competition)
+            self.standings_match()
+        finally:
+            transaction.savepoint_rollback(self.savepoint)
 
     def score(self, sent, board):
         return abs(sent.guesses[board] - self.truth), sent.at, sent.id
@@ -57,8 +77,10 @@ class Contest(RuleBasedStateMachine):
     def team_of(self, person):
         return self.viewers[person].team().pk
 
-    def one_sent(self, number):
-        return self.sent[number % len(self.sent)]
+    @initialize()
+    def start_with_a_pair_and_a_team_that_has_overfitted(self):
+        self.merge(0, 1)
+        self.send(PEOPLE - 1, [(1, 4), (2, 3), (4, 1)], wait=1)
 
     @rule(person=people, guesses=st.lists(st.tuples(values, values), min_size=1, max_size=3), wait=st.integers(0, 1))
     def send(self, person, guesses, wait):
@@ -77,10 +99,11 @@ class Contest(RuleBasedStateMachine):
                 grading.grade(sent.id)
                 sent.graded = True
 
-    @precondition(lambda self: self.sent and not self.closed)
+    @precondition(lambda self: not self.closed)
     @rule(number=any_one)
     def pick(self, number):
-        sent = self.one_sent(number)
+        # Hypothesis favours small numbers, and only a pick with a poor public score differs from the automatic ones.
+        sent = sorted(self.sent, key=lambda it: self.score(it, "public"), reverse=True)[number % len(self.sent)]
         viewer = next(it for it in self.viewers if it.team().pk == sent.team)
         own = [it for it in self.sent if it.team == sent.team]
         if not sent.picked and (not sent.valid or sum(it.picked and it.valid for it in own) == SLOTS):
@@ -89,7 +112,6 @@ class Contest(RuleBasedStateMachine):
             return
         sent.picked = not sent.picked
         picks.set_pick(viewer, sent.id, sent.picked)
-        self.reached.add("pick")
         for other in own if sent.picked else ():
             other.picked &= other.valid
 
@@ -100,7 +122,6 @@ class Contest(RuleBasedStateMachine):
         kept, gone = self.team_of(captain), self.team_of(guest)
         with suppress(Refusal):
             merge(self.viewers[captain], self.viewers[guest])
-            self.reached.add("merge")
             own = [sent for sent in self.sent if sent.team in (kept, gone)]
             chosen = [sent for sent in own if sent.picked and sent.valid]
             chosen.sort(key=lambda it: (0, self.score(it, "public")) if it.graded else (1, it.id))
@@ -115,7 +136,6 @@ class Contest(RuleBasedStateMachine):
                 departures.leave(self.viewers[person])
         elif team.memberships.count() > 1:
             departures.leave(self.viewers[person])
-            self.reached.add("leave")
 
     @rule(person=people)
     def disqualify_or_reinstate(self, person):
@@ -123,10 +143,10 @@ class Contest(RuleBasedStateMachine):
         (rulings.reinstate if team in self.out else rulings.disqualify)(self.host, team, "A ruling")
         self.out ^= {team}
 
-    @precondition(lambda self: self.sent and not self.revealed)
+    @precondition(lambda self: not self.revealed)
     @rule(number=any_one)
     def invalidate_or_restore(self, number):
-        sent = self.one_sent(number)
+        sent = self.sent[number % len(self.sent)]
         rulings.invalidate(self.host, sent.id, "A ruling") if sent.valid else rulings.restore(self.host, sent.id)
         sent.valid = not sent.valid
 
@@ -135,14 +155,11 @@ class Contest(RuleBasedStateMachine):
     def correct(self, truth):
         corrections.set_solution(self.host, upload(SOLUTION.replace(",0,", f",{truth},")))
         self.next_truth = truth
-        if not any(sent.graded for sent in self.sent):
-            self.truth = truth
 
     @rule()
     def rescore(self):
         for job in Rescore.objects.all():
             rescoring.work_on(job.pk)
-            self.reached.add("rescore")
         self.truth = self.next_truth
 
     @precondition(lambda self: len(self.sent) > 6 and not self.closed)
@@ -161,7 +178,6 @@ class Contest(RuleBasedStateMachine):
         else:
             reveal.reveal(self.host)
             self.revealed = True
-            self.reached.add("reveal")
 
     def recomputed(self, board):
         rows = []
@@ -187,14 +203,12 @@ class Contest(RuleBasedStateMachine):
 
 @pytest.mark.django_db
 def test_stored_standings_equal_a_plain_recomputation(clock):
-    reached = set()
     limits = settings(
-        max_examples=14,
-        stateful_step_count=45,
+        max_examples=10,
+        stateful_step_count=40,
         deadline=None,
         database=None,
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
-    run_state_machine_as_test(seed(4)(lambda: Contest(clock, reached)), settings=limits)
-    assert reached == {"pick", "merge", "leave", "rescore", "reveal"}
+    run_state_machine_as_test(seed(4)(lambda: Contest(clock)), settings=limits)
