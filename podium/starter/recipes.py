@@ -97,6 +97,7 @@ SCORES = {
     "multilabel_f1": _SET_F1,
 }
 
+_ON_LOG_SCALE = "model = TransformedTargetRegressor(model, func=np.log1p, inverse_func=np.expm1)  # as the metric does"
 _ABSOLUTE = {"mae", "median_absolute_error", "mape", "smape"}
 # These reward finding a rare class, which a model of plain likelihood seldom predicts.
 _BALANCED = {"balanced_accuracy", "f1", "fbeta", "recall", "f1_macro", "fbeta_macro", "recall_macro"}
@@ -140,7 +141,7 @@ class Recipe:
             return f"HistGradientBoostingClassifier(early_stopping=False{balance}, **TREES)"
         trees = f"HistGradientBoostingRegressor({self._loss}, **TREES)"
         if self.metric.name == "rmsle":
-            return f"TransformedTargetRegressor({trees}, func=np.log1p, inverse_func=np.expm1)"
+            return f"{trees}\n    {_ON_LOG_SCALE}"
         return trees
 
     @property

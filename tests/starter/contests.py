@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 from threadpoolctl import threadpool_limits
 
 from competitions import data_files, lifecycle, solutions
@@ -15,6 +16,10 @@ from submissions import corrections
 from tests.builders import join, make_competition, upload
 
 TRAINING_ROWS, ROWS = 150, 250
+
+
+def slow_except(names, *quick):
+    return [pytest.param(name, marks=[] if name in quick else pytest.mark.slow) for name in names]
 
 
 def features():

@@ -10,7 +10,7 @@ import pytest
 
 from accounts.refusals import Refusal
 from podium.starter.task import find_task
-from tests.starter.contests import public_score, publish, run, tables
+from tests.starter.contests import public_score, publish, run, slow_except, tables
 
 pytestmark = pytest.mark.django_db
 
@@ -58,7 +58,7 @@ def assert_read_as_clean(files, folder):
         np.testing.assert_array_equal(read[variables["numbers"]], clean[variables["numbers"]])
 
 
-@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("form", slow_except(FORMS, "semicolons", "zip", "parquet"))
 def test_each_form_reads_as_a_clean_file_does(form, tmp_path):
     (ending, write), (train, test, _) = FORMS[form], tables()
     assert_read_as_clean({f"train.{ending}": write(train), f"test.{ending}": write(test)}, tmp_path)
@@ -78,7 +78,7 @@ LAYOUTS = {
 }
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("layout", slow_except(LAYOUTS, "any names", "letter case", "answers apart"))
 def test_the_pair_is_found(layout, tmp_path):
     assert_read_as_clean(LAYOUTS[layout](*tables()[:2]), tmp_path)
 
@@ -103,6 +103,13 @@ def test_sentences_dates_and_gaps(tmp_path):
     assert (variables["sentences"], variables["numbers"]) == (["review"], ["late", "day"])
     assert len(variables["y_train"]) == 145
     assert variables["cv_score"] == public_score(viewer, tmp_path / "submission.csv") == 1
+
+
+def test_a_single_feature_is_enough(tmp_path):
+    train, test, solution = tables()
+    viewer = publish({"train.csv": train[["size", "y"]], "test.csv": test[["id", "size"]]}, solution)
+    run(viewer, tmp_path)
+    assert public_score(viewer, tmp_path / "submission.csv") < 0.4
 
 
 def test_class_columns_with_the_targets_name_before_them(tmp_path):

@@ -8,7 +8,7 @@ import scoring
 from accounts.refusals import Refusal
 from competitions import solutions
 from podium.starter.recipes import SCORES
-from tests.starter.contests import notebook_for, public_score, publish, run, tables
+from tests.starter.contests import notebook_for, public_score, publish, run, slow_except, tables
 
 pytestmark = pytest.mark.django_db
 
@@ -17,7 +17,7 @@ DATA = {"mcrmse": "several", "mean_column_auc": "flags", "quadratic_weighted_kap
 DATA |= dict.fromkeys(["f1", "fbeta", "precision", "recall"], "binary") | {"multiclass_log_loss": "classes"}
 BY_FAMILY = {"Classification": "classes", "Probabilities": "binary", "Lists and text": "lists"}
 EACH_KIND = ["rmsle", "mcrmse", "f1", "f1_macro", "quadratic_weighted_kappa", "auc", "multiclass_log_loss"]
-EACH_KIND += ["mean_column_auc", "map_at_k", "multilabel_f1", "tweedie_deviance"]
+EACH_KIND += ["mean_column_auc", "map_at_k"]
 
 
 def contest(name, kind=None, weighted=False, **params):
@@ -70,9 +70,7 @@ def test_the_notebooks_metric_agrees_with_the_sites(name, tmp_path):
     assert own == pytest.approx(public_score(viewer, tmp_path / "guess.csv"), rel=1e-9)
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param(name, marks=[] if name in EACH_KIND else pytest.mark.slow) for name in SCORES]
-)
+@pytest.mark.parametrize("name", slow_except(SCORES, *EACH_KIND))
 def test_the_baseline_beats_a_constant(name, tmp_path):
     assert_learns(contest(name)[0], tmp_path)
 
