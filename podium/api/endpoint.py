@@ -9,10 +9,13 @@ class Launch(Endpoint):
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, wraps
+from functools import wraps
 from typing import Any
 
 from django.http import HttpResponseBase
+
+# Python 3.11's own holds one lock for all instances, so a slow upload would stall every other request.
+from django.utils.functional import cached_property
 from django.utils.text import slugify
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.permissions import SAFE_METHODS
