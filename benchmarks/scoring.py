@@ -124,7 +124,7 @@ def judge(metric: str, timings: list[tuple[bool, Timing]]) -> bool:
     fast = (geometric_mean(gains) >= 10 and min(gains) >= 4) or (ceiling < 10 and overhead <= 1.5)
     met = fast and in_order <= 2
     print(
-        f"{metric}: {geometric_mean(gains):.1f}x the script (worst {min(gains):.1f}x; the bare parse is {ceiling:.1f}x); "
+        f"{metric}: {geometric_mean(gains):.1f}x the script (worst {min(gains):.1f}x; the parse is {ceiling:.1f}x); "
         f"{overhead:.2f} of the parse (worst in order {in_order:.2f}): {'met' if met else 'MISSED'}"
     )
     return met

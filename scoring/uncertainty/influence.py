@@ -103,26 +103,34 @@ def _average_precision(case: Case, buckets: Buckets) -> np.ndarray:
     return np.bincount(order.sort(buckets.of_row), moves * weights, buckets.count) / positives.sum()
 
 
+class _Ranks:
+    """Centred ranks, their weighted sum of squares, and each row's derivative of that sum."""
+
+    def __init__(self, values: np.ndarray, weights: np.ndarray) -> None:
+        self._order = order = _Order(values)
+        weights = order.sort(weights)
+        ranks = order.balance(weights)
+        self.values, self.squares = order.unsort(ranks), (weights * ranks * ranks).sum()
+        self.by_squares = order.unsort(ranks * ranks - 2 * order.balance(weights * ranks))
+
+    def balance(self, amounts: np.ndarray) -> np.ndarray:
+        return self._order.unsort(self._order.balance(self._order.sort(amounts)))
+
+
+_true_ranks: WeakKeyDictionary[Buckets, _Ranks] = WeakKeyDictionary()
+
+
 def _spearman(case: Case, buckets: Buckets) -> np.ndarray:
     weights = _weights(case)
-    orders = _Order(case.truth), _Order(case.predicted)
-
-    def balance(side: int, amounts: np.ndarray) -> np.ndarray:
-        return orders[side].unsort(orders[side].balance(orders[side].sort(amounts)))
-
-    ranks = balance(0, weights), balance(1, weights)
-
-    def product(one: int, other: int) -> tuple[float, np.ndarray]:
-        """The weighted sum of the products of two ranks, and its derivative."""
-        shifted = balance(one, weights * ranks[other])
-        shifted += shifted if one == other else balance(other, weights * ranks[one])
-        products = ranks[one] * ranks[other]
-        return (weights * products).sum(), products - shifted
-
-    (xy, by_xy), (xx, by_xx), (yy, by_yy) = product(0, 1), product(0, 0), product(1, 1)
-    if yy == 0:
+    if buckets not in _true_ranks:
+        _true_ranks[buckets] = _Ranks(case.truth, weights)
+    x, y = _true_ranks[buckets], _Ranks(case.predicted, weights)
+    if y.squares == 0:
         return np.zeros(buckets.count)
-    return buckets.sum(weights * (by_xy - xy / 2 * (by_xx / xx + by_yy / yy))) / np.sqrt(xx * yy)
+    products = x.values * y.values
+    by_products = products - x.balance(weights * y.values) - y.balance(weights * x.values)
+    by_scale = (weights * products).sum() / 2 * (x.by_squares / x.squares + y.by_squares / y.squares)
+    return buckets.sum(weights * (by_products - by_scale)) / np.sqrt(x.squares * y.squares)
 
 
 INFLUENCES: dict[str, Callable[[Case, Buckets], np.ndarray]] = {

@@ -13,6 +13,7 @@ from scoring.solution import Predictions, Solution
 from scoring.uncertainty.buckets import buckets_of, draws
 from scoring.uncertainty.in_child import PLAN, SCORES, rows_drawn
 
+MOST_CUSTOM_RESAMPLES = 400
 _LOOP = """
 from scoring.uncertainty.in_child import loop_over_resamples
 loop_over_resamples(globals(), {!r})
@@ -23,7 +24,7 @@ def rescore(solution: Solution, predictions: Predictions, split: int, resamples:
     buckets = buckets_of(solution, split)
     counts = draws(buckets.count)[:resamples].astype(np.uint16)
     if solution.metric.source:
-        return _in_child(solution, predictions, split, counts)
+        return _in_child(solution, predictions, split, counts[:MOST_CUSTOM_RESAMPLES])
     assert solution.metric.form is not None
     case = solution.case(predictions, solution.splits[split])
     return np.array([solution.metric.form(_resample(case, rows_drawn(count, buckets.of_row))) for count in counts])
