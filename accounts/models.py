@@ -7,6 +7,9 @@ from django.utils import timezone
 class User(AbstractUser):
     is_organizer = models.BooleanField("may create competitions", default=False)
     simulated = models.BooleanField(default=False)
+    # When they took their present name. Rosters trust only names that are older than their entries.
+    named_at = models.DateTimeField(default=timezone.now)
+    wants_mail = models.BooleanField("send my notifications by e-mail too", default=True)
 
     class Meta:
         constraints = [models.UniqueConstraint(Lower("username"), name="user_name_in_any_case")]
@@ -29,11 +32,18 @@ class Token(models.Model):
     expires_at = models.DateTimeField(null=True, blank=True)
 
 
+class Picture(models.Model):
+    content = models.BinaryField()
+    content_type = models.CharField(max_length=20)
+
+
 class Site(models.Model):
     """The one row of settings that belong to the whole site."""
 
     name = models.CharField("site name", max_length=40, default="Podium")
     open_signup = models.BooleanField("anyone may sign up", default=True)
+    provider_signup = models.BooleanField("people from the identity provider may sign up", default=False)
+    logo = models.ForeignKey(Picture, models.SET_NULL, null=True, blank=True, related_name="+")
     setup_digest = models.CharField(max_length=64, blank=True)
     demo_seeded = models.BooleanField(default=False)
 

@@ -2,6 +2,7 @@ import secrets
 
 from django.contrib.auth.models import AnonymousUser
 from django.db import transaction
+from django.utils import timezone
 
 from accounts.models import Site, User
 from accounts.refusals import Refusal, forbidden, invalid, not_found
@@ -44,6 +45,17 @@ def create_user(name: str, password: str | None = None, *, organizer: bool = Fal
     user.set_password(password)
     save_unique(user, "username", f"The name “{name}” is taken.")
     return user
+
+
+def update_account(user: User, *, username: str | None = None, wants_mail: bool | None = None) -> None:
+    """The user's instance changes only if the change is accepted."""
+    changed = User.objects.get(pk=user.pk)
+    if username is not None and username != user.username:
+        changed.username, changed.named_at = username, timezone.now()
+    if wants_mail is not None:
+        changed.wants_mail = wants_mail
+    save_unique(changed, "username", f"The name “{username}” is taken.")
+    user.refresh_from_db()
 
 
 def set_rights(admin: Person, user: User, *, organizer: bool, is_admin: bool) -> None:

@@ -5,13 +5,13 @@ from django.db import transaction
 from competitions import solutions
 from competitions.audit import log
 from competitions.data_files import refresh_sample
-from competitions.editing import LIMITS, TEXTS, create_competition, erase
+from competitions.editing import GUARD, LIMITS, TEXTS, create_competition, erase
 from competitions.locking import locked
 from competitions.models import Access
 from competitions.storage import copy_to
 from competitions.viewer import Viewer
 
-CARRIED_OVER = (*TEXTS, "time_zone", "access", *LIMITS, "decimals")
+CARRIED_OVER = (*TEXTS, "time_zone", "access", *LIMITS, "decimals", *GUARD)
 
 
 def clone(

@@ -1,5 +1,6 @@
 """Creating a competition, changing its settings, and deleting it."""
 
+import math
 from datetime import datetime
 from typing import Any
 
@@ -7,6 +8,7 @@ from django.conf import settings
 from django.db import transaction
 from django.utils.text import capfirst, slugify
 
+from accounts.models import Picture
 from accounts.refusals import Refusal, invalid
 from accounts.users import Person, require_organizer_rights
 from accounts.validation import check, save_unique
@@ -22,7 +24,8 @@ from competitions.viewer import Viewer
 
 TEXTS = ("title", "tagline", "overview", "rules")
 LIMITS = ("max_team_size", "daily_limit", "hourly_limit", "total_limit", "late_daily_limit", "final_picks")
-SETTINGS = (*TEXTS, "time_zone", *timeline.DATES, "access", *LIMITS, "decimals", "paused")
+GUARD = ("guarded", "guard_step")
+SETTINGS = (*TEXTS, "time_zone", *timeline.DATES, "access", *LIMITS, "decimals", *GUARD, "paused")
 FROZEN_AT_REVEAL = {*timeline.DATES, "final_picks"}
 RESERVED_SLUGS = {"new", "from-table"}
 
@@ -64,6 +67,8 @@ def update_settings(viewer: Viewer, **values: Any) -> None:
             timeline.require_unrevealed(competition, "dates and final picks")
         if "final_picks" in changed:
             timeline.require_not_ended(competition, "Changes to final picks")
+        if changed.keys() & set(GUARD) and competition.has_started:
+            raise Refusal("already_open", "The competition has opened, so its guard cannot change.", field="guarded")
         before = {name: getattr(competition, name) for name in changed}
         for name, new in changed.items():
             setattr(competition, name, new)
@@ -85,6 +90,7 @@ def delete_competition(viewer: Viewer) -> None:
 
 
 def erase(competition: Competition) -> None:
+    Picture.objects.filter(pk=competition.banner_id).delete()
     competition.delete()
     transaction.on_commit(lambda: discard_files(competition))
 
@@ -98,6 +104,8 @@ def _settings_only(values: dict[str, Any]) -> dict[str, Any]:
 def _check_settings(competition: Competition) -> None:
     check(competition)
     timeline.check_dates(competition)
+    if competition.guard_step is not None and math.isnan(competition.guard_step):
+        raise invalid("guard_step", "The step must be a number.")
     if competition.access == Access.DOMAIN and not settings.MAIL_ENABLED:
         raise invalid("access", "This site has no mail server, so it cannot verify e-mail addresses.")
 

@@ -30,14 +30,14 @@ def notify_competitors(competition: Competition, text: str) -> None:
 def found_team(competition: Competition, user: User, name: str = "") -> Team:
     """Put the user into a new team of one, by default named after them."""
     team = Team(competition=competition, captain=user, simulated=user.simulated)
-    _save_as(team, name.strip() or free_team_name(competition, user.username))
+    save_team_as(team, name.strip() or free_team_name(competition, user.username))
     competition.memberships.update_or_create(user=user, defaults={"team": team})
     return team
 
 
 def free_team_name(competition: Competition, wish: str) -> str:
     candidates = (wish[:60] if number == 1 else f"{wish[:54]} {number}" for number in count(1))
-    return next(name for name in candidates if not competition.teams.filter(name_key=_name_key(name)).exists())
+    return next(name for name in candidates if not competition.teams.filter(name_key=name_key(name)).exists())
 
 
 def team_of(competition: Competition, team_id: int) -> Team:
@@ -78,7 +78,7 @@ def update_team(
             team.captain_id = member.user_id
         team.looking = team.looking if looking is None else looking
         team.pitch = team.pitch if pitch is None else pitch
-        _save_as(team, team.name if name is None else name)
+        save_team_as(team, team.name if name is None else name)
         announce_results(viewer.competition, ())
     return team
 
@@ -108,16 +108,16 @@ def tidy_team_name(name: str) -> str:
         for letter in " ".join(name.split())
         if unicodedata.category(letter) not in hidden[0] and unicodedata.bidirectional(letter) not in hidden[1]
     )
-    check(Team(name=shown if _name_key(shown) else ""), exclude=["competition"])
+    check(Team(name=shown if name_key(shown) else ""), exclude=["competition"])
     return shown
 
 
-def _name_key(name: str) -> str:
+def name_key(name: str) -> str:
     folded = unicodedata.normalize("NFKC", name).casefold()
     return " ".join("".join(letter for letter in folded if unicodedata.category(letter) != "Cf").split())
 
 
-def _save_as(team: Team, name: str) -> None:
+def save_team_as(team: Team, name: str) -> None:
     team.name = tidy_team_name(name)
-    team.name_key = _name_key(team.name)
+    team.name_key = name_key(team.name)
     save_unique(team, "name", f"Another team is called “{team.name}”.")

@@ -90,12 +90,12 @@ def visible_competitions(person: Person, codes: Collection[str] = ()) -> QuerySe
 def listed(user: User, *, has_code: bool = False) -> Q:
     """Competitions whose roster or list of domains names the user.
 
-    Anyone can sign up under a listed name that is still free, so an account newer than its entry needs the code too.
+    Anyone can sign up under a listed name that is still free, so a name newer than its entry needs the code too.
     """
     entries = RosterEntry.objects.filter(competition=OuterRef("pk"))
     by_name = entries.filter(name=user.username.lower())
     if not has_code:
-        by_name = by_name.filter(added_at__gte=user.date_joined)
+        by_name = by_name.filter(added_at__gte=user.named_at)
     addresses = EmailAddress.objects.filter(user=user, verified=True).values_list("email", flat=True)
     domains = [address.rpartition("@")[2].lower() for address in addresses]
     # A list that was typed before the access was chosen lacks the signs.

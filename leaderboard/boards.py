@@ -8,8 +8,10 @@ from typing import Any
 from django.db.models import Func, OuterRef, Q, QuerySet, Subquery
 
 from accounts.refusals import Refusal, invalid
+from accounts.validation import storable
 from competitions.audit import log
 from competitions.models import Competition
+from competitions.teams import name_key
 from competitions.viewer import Viewer
 from leaderboard.medals import medal_for
 from leaderboard.models import RANK_ORDER, Board, Standing
@@ -77,6 +79,15 @@ class Leaderboard:
         own = self._ordered.filter(team=team_id).annotate(rank=rank).values_list("rank", *ROW_COLUMNS).first()
         return self._row(*own) if own else None
 
+    def search(self, text: str, most: int) -> list[Row]:
+        """The best-placed teams whose name, or a member's, holds the text."""
+        text = storable(text)
+        members = self.competition.memberships.filter(user__username__icontains=text).values("team")
+        named = Q(team__name_key__contains=name_key(text)) | Q(team__in=members)
+        found = list(self._ordered.filter(named).values_list(*ROW_COLUMNS)[:most])
+        ranks = self._ranks() if found else {}
+        return [self._row(ranks[columns[0]], *columns) for columns in found if columns[0] in ranks]
+
     def benchmarks(self) -> list[tuple[int, Row]]:
         """Each benchmark, best first, with the number of teams that match or beat it."""
         marks = self.competition.submissions.filter(kind=Kind.BENCHMARK, status=Status.SCORED, invalidated_for="")
@@ -118,5 +129,7 @@ class Leaderboard:
 
     @cached_property
     def _public_ranks(self) -> dict[int | None, int]:
-        order = Leaderboard(self.competition, Board.PUBLIC)._ordered.values_list("team", flat=True)
-        return {team_id: rank for rank, team_id in enumerate(order, 1)}
+        return Leaderboard(self.competition, Board.PUBLIC)._ranks()
+
+    def _ranks(self) -> dict[int | None, int]:
+        return {team_id: rank for rank, team_id in enumerate(self._ordered.values_list("team", flat=True), 1)}

@@ -8,11 +8,13 @@ from competitions.locking import locked
 from competitions.models import Competition
 from competitions.signals import announce_results, results_changed
 from leaderboard.models import RANK_ORDER, Board, Standing
+from submissions.guard import release_scores
 from submissions.picks import Entry, entries_by_team, final_picks
 
 
 @receiver(results_changed)
 def recompute(competition: Competition, team_ids: Collection[int] | None, private_only: bool, **_: object) -> None:
+    release_scores(competition, team_ids)
     if team_ids is None:
         stale, teams = competition.standings.all(), competition.teams.all()
     else:
@@ -39,7 +41,7 @@ def rebuild(competition: Competition) -> None:
 
 def _standings(competition: Competition, team_id: int, entries: list[Entry]) -> Iterator[Standing]:
     candidates = {
-        Board.PUBLIC: [(entries[0].public, entries[0])],
+        Board.PUBLIC: [(entry.public, entry) for entry in entries[:1] if entry.public is not None],
         Board.PRIVATE: [(pick.private, pick) for pick in final_picks(competition, entries) if pick.private is not None],
     }
     for board, scored in candidates.items():

@@ -41,7 +41,8 @@ def _ranks_at(competition: Competition, moment: datetime, solution_id: int | Non
     places = list(standings.filter(submitted_at__lt=moment).values_list(*RANK_ORDER, "team"))
     improved = list(standings.filter(submitted_at__gte=moment).values_list("team", flat=True))
     for team_id, entries in entries_by_team(competition, improved).items():
-        if best := next((entry for entry in entries if entry.received_at < moment), None):
+        best = next((entry for entry in entries if entry.received_at < moment), None)
+        if best and best.public is not None:
             places.append((competition.sort_key(best.public), best.received_at, best.id, team_id))
     return {place[-1]: rank for rank, place in enumerate(sorted(places), 1)}
 
@@ -58,6 +59,6 @@ def paths(competition: Competition, team_ids: list[int]) -> dict[int, list[tuple
     for team_id, entries in entries_by_team(competition, team_ids).items():
         path = improvements[team_id] = []
         for entry in entries:  # Best first, so each record is earlier than the one before.
-            if not path or entry.received_at < path[0][0]:
+            if entry.public is not None and (not path or entry.received_at < path[0][0]):
                 path.insert(0, (entry.received_at, rounded(competition, entry.public)))
     return improvements

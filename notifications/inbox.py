@@ -1,11 +1,14 @@
 from collections.abc import Iterable
 
 from accounts.models import User
+from notifications.mail import mail_notification
 from notifications.models import Notification
 
 
 def notify(user_ids: Iterable[int], text: str, link: str) -> None:
-    Notification.objects.bulk_create(Notification(user_id=user_id, text=text, link=link) for user_id in user_ids)
+    readers = list(user_ids)
+    Notification.objects.bulk_create(Notification(user_id=reader, text=text, link=link) for reader in readers)
+    mail_notification(readers, text, link)
 
 
 def unread_count(user: User) -> int:

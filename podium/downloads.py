@@ -10,6 +10,8 @@ from django.core.files.storage import default_storage
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.utils.http import content_disposition_header, http_date
 
+from accounts.models import Picture
+from accounts.refusals import not_found
 from competitions.models import Archive, DataFile
 from submissions.models import Submission
 
@@ -40,6 +42,14 @@ def send_stored(request: HttpRequest, file: DataFile | Archive | Submission, nam
 
 def send_bytes(content: bytes, name: str, content_type: str = "text/csv; charset=utf-8") -> HttpResponse:
     return HttpResponse(content, headers=_attachment(name, content_type))
+
+
+def send_picture(picture: Picture | None) -> HttpResponse:
+    if picture is None:
+        raise not_found()
+    response = send_bytes(bytes(picture.content), picture.content_type.replace("/", "."), picture.content_type)
+    response["Cache-Control"] = "private, max-age=86400"  # Pages ask for it under its id.
+    return response
 
 
 def send_path(path: Path, name: str) -> FileResponse:

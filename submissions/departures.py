@@ -10,7 +10,7 @@ from accounts.refusals import Refusal, not_found
 from accounts.validation import storable
 from competitions.audit import log, required_reason
 from competitions.locking import locked
-from competitions.models import Admission, Invitation, Team
+from competitions.models import Admission, Invitation, Membership, Team
 from competitions.models.competition import new_code
 from competitions.signals import announce_results
 from competitions.teams import captained_team, found_team, notify_team, require_in_good_standing
@@ -55,16 +55,21 @@ def expel(viewer: Viewer, username: str, reason: str) -> None:
         member = competition.memberships.filter(user__username=storable(username)).first()
         if member is None:
             raise not_found()
-        team = member.team
-        member.delete()
         competition.admissions.update_or_create(user=member.user, defaults={"status": Admission.Status.REMOVED})
-        Invitation.objects.filter(team__competition=competition, invitee=member.user).delete()
-        log(viewer, "expel", f"Took {username} out of “{team}”: {reason}")
+        log(viewer, "expel", f"Took {username} out of “{member.team}”: {reason}")
         notify([member.user_id], f"{competition}: an organizer took you out of the competition: {reason}", "/")
-        _carry_on_without(team, member.user)
-        if team.captain is None and not has_submitted(team):
-            _dissolve(team)
-        announce_results(competition, ())
+        take_out(member)
+
+
+def take_out(member: Membership) -> None:
+    """End a membership, whatever the team has submitted. The caller holds the competition's lock."""
+    team = member.team
+    member.delete()
+    Invitation.objects.filter(team__competition=member.competition, invitee=member.user).delete()
+    _carry_on_without(team, member.user)
+    if team.captain is None and not has_submitted(team):
+        _dissolve(team)
+    announce_results(member.competition, ())
 
 
 def _require_unbound(team: Team) -> None:

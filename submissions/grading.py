@@ -12,6 +12,8 @@ from competitions.models import Role, SolutionVersion
 from competitions.signals import announce_results
 from competitions.storage import local_path
 from notifications.inbox import notify
+from scoring.uncertainty import standard_error
+from submissions.guard import needs_standard_error
 from submissions.leases import DONE, MAX_ATTEMPTS, claimed, waiting
 from submissions.models import Kind, Result, Status, Submission
 
@@ -47,7 +49,11 @@ def attempt(submission: Submission, version: SolutionVersion, number: int) -> Re
         return _faulted(result, f"The worker stopped {MAX_ATTEMPTS} times while scoring this file.")
     try:
         with local_path(submission.key) as path:
-            scores = solutions.load(version).score(path)
+            solution = solutions.load(version)
+            predictions = solution.read(path)
+        scores = solution.evaluate(predictions)
+        if needs_standard_error(submission):
+            result.standard_error = standard_error(solution, predictions)
     except scoring.InvalidSubmission as refusal:
         result.error, result.error_code = storable(str(refusal)), refusal.code
         return result

@@ -30,6 +30,8 @@ class Shown:
     duplicate_of: int | None
     status: str
     public_score: float | None
+    # A guarded board shows no score that fails to beat the team's best by a clear step.
+    withheld: bool
     private_score: float | None
     error: str | None
     error_code: str | None
@@ -84,6 +86,7 @@ def _show(viewer: Viewer, submission: Submission, counts: bool) -> Shown:
         duplicate_of=submission.duplicate_of_id,
         status=submission.status,
         public_score=visibility.public_score(viewer, submission),
+        withheld=visibility.is_withheld(viewer, submission),
         private_score=visibility.private_score(viewer, submission),
         error=(result.error or None) if result else None,
         error_code=(result.error_code or None) if result else None,

@@ -76,6 +76,9 @@ class Result(models.Model):
     solution = models.ForeignKey(SolutionVersion, models.CASCADE, related_name="results")
     public = models.FloatField(null=True)
     private = models.FloatField(null=True)
+    # On a guarded board: the standard error of the public score, and whether the team may see that score.
+    standard_error = models.FloatField(default=0)
+    released = models.BooleanField(default=False)
     notes = models.JSONField(default=list)
     # For the team: why there is no public score.
     error = models.TextField(blank=True)

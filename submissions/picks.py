@@ -1,11 +1,12 @@
 """Which submissions count: for the public board, and as final picks for the private one."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Case, F, Q, When
 
 from accounts.refusals import Refusal
 from competitions.locking import locked
@@ -23,7 +24,8 @@ class Entry(NamedTuple):
     id: int
     received_at: datetime
     picked: bool
-    public: float
+    # None while a guarded board withholds it.
+    public: float | None
     private: float | None
 
 
@@ -32,7 +34,8 @@ def entries_by_team(competition: Competition, team_ids: Collection[int] | None =
     chosen = competition.submissions.all() if team_ids is None else Submission.objects.filter(team__in=team_ids)
     rows = chosen.filter(IN_THE_RUNNING, status=Status.SCORED).order_by()
     by_team = defaultdict(list)
-    for row in rows.values_list("team", "id", "received_at", "picked", "result__public", "result__private"):
+    public = Case(When(result__released=True, then="result__public")) if competition.guarded else F("result__public")
+    for row in rows.values_list("team", "id", "received_at", "picked", public, "result__private"):
         by_team[row[0]].append(Entry._make(row[1:]))
     for entries in by_team.values():
         _sort_by_public(competition, entries)
@@ -73,4 +76,11 @@ def drop_lapsed_picks(team: Team) -> None:
 
 
 def _sort_by_public(competition: Competition, entries: list[Entry]) -> None:
-    entries.sort(key=lambda entry: (competition.sort_key(entry.public), entry.received_at, entry.id))
+    """Withheld scores have no say: their entries come last, the latest of them first."""
+
+    def place(entry: Entry) -> tuple[float, float, int]:
+        if entry.public is None:
+            return math.inf, -entry.received_at.timestamp(), -entry.id
+        return competition.sort_key(entry.public), entry.received_at.timestamp(), entry.id
+
+    entries.sort(key=place)

@@ -45,7 +45,15 @@ def own_submission(viewer: Viewer, submission_id: int) -> tuple[Team, Submission
 
 
 def public_score(viewer: Viewer, submission: Submission) -> float | None:
-    return _shown(viewer, submission, "public")
+    return None if is_withheld(viewer, submission) else _shown(viewer, submission, "public")
+
+
+def is_withheld(viewer: Viewer, submission: Submission) -> bool:
+    """Whether a guarded board keeps this submission's public score from the viewer. It does so until the reveal."""
+    competition = viewer.competition
+    if not competition.guarded or competition.revealed_at or viewer.is_staff:
+        return False
+    return submission.status == Status.SCORED and not (submission.result and submission.result.released)
 
 
 def private_score(viewer: Viewer, submission: Submission) -> float | None:

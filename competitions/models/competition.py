@@ -9,7 +9,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from accounts.models import User
+from accounts.models import Picture, User
 
 MAX_MARKDOWN = 100_000
 CODE_LETTERS = "ABCDEFGHJKMNPQRSTUVWXYZ23456789"  # none that is mistaken for another on a projector
@@ -54,7 +54,7 @@ class Event(models.Model):
     description = models.TextField(blank=True, validators=[MaxLengthValidator(MAX_MARKDOWN)])
     one_track_per_person = models.BooleanField(default=False)
     join_code = models.CharField(max_length=20, default=new_code, unique=True)
-    owner = models.ForeignKey(User, models.PROTECT, related_name="events")
+    owner = models.ForeignKey(User, models.SET_NULL, null=True, related_name="events")
 
     def __str__(self) -> str:
         return self.title
@@ -70,6 +70,7 @@ class Competition(models.Model):
     overview = models.TextField(blank=True, validators=[MaxLengthValidator(MAX_MARKDOWN)])
     rules = models.TextField(blank=True, validators=[MaxLengthValidator(MAX_MARKDOWN)])
     event = models.ForeignKey(Event, models.SET_NULL, null=True, blank=True, related_name="tracks")
+    banner = models.ForeignKey(Picture, models.SET_NULL, null=True, blank=True, related_name="+")
     demo = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -81,6 +82,8 @@ class Competition(models.Model):
     reveal_at = models.DateTimeField("scheduled reveal", null=True, blank=True)
     launched_at = models.DateTimeField(null=True, blank=True)
     revealed_at = models.DateTimeField(null=True, blank=True)
+    # The deadline of which competitors were last reminded.
+    reminded_of = models.DateTimeField(null=True, blank=True)
     paused = models.BooleanField("uploads are paused", default=False)
 
     access = models.CharField("who may join", max_length=10, choices=Access, default=Access.CODE)
@@ -97,6 +100,8 @@ class Competition(models.Model):
     metric_params = models.JSONField(default=dict, blank=True)
     higher_is_better = models.BooleanField(default=False)
     decimals = models.PositiveIntegerField("decimals shown", default=5, validators=[MaxValueValidator(10)])
+    guarded = models.BooleanField("guard the public board", default=False)
+    guard_step = models.FloatField(null=True, blank=True, validators=[MinValueValidator(0), MaxValueValidator(1e300)])
     solution = models.ForeignKey("SolutionVersion", models.SET_NULL, null=True, blank=True, related_name="+")
     seed = models.BigIntegerField(default=new_seed)
     # Competitions that share a solution, as tracks or clones, share this too.

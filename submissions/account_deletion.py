@@ -1,0 +1,40 @@
+"""Deleting an account. Its teams keep their submissions and their places, without its name."""
+
+import re
+
+from django.db import transaction
+
+from accounts.models import User
+from accounts.refusals import Refusal, invalid
+from competitions.locking import locked
+from competitions.models import Competition, Membership, Role
+from competitions.teams import free_team_name, save_team_as
+from submissions.departures import take_out
+
+NAMELESS = "Deleted account"
+
+
+@transaction.atomic
+def delete_account(user: User, typed_name: str) -> None:
+    if typed_name != user.username:
+        raise invalid("username", "Type your user name exactly, to confirm.")
+    if user.is_superuser and not User.objects.filter(is_superuser=True).exclude(pk=user.pk).exists():
+        raise Refusal("last_admin", "You are the site's only admin. Make someone else an admin first.")
+    others = Role.objects.filter(kind=Role.Kind.ORGANIZER).exclude(user=user).values("competition")
+    organized = Competition.objects.filter(roles__user=user, roles__kind=Role.Kind.ORGANIZER, revealed_at=None)
+    if orphan := organized.exclude(pk__in=others).first():
+        raise Refusal("last_organizer", f"You alone organize “{orphan}”. Add an organizer, or finish or delete it.")
+    for competition in Competition.objects.filter(memberships__user=user).order_by("id"):
+        with locked(competition):
+            if member := competition.memberships.filter(user=user).first():
+                _withdraw(member)
+    user.delete()
+
+
+def _withdraw(member: Membership) -> None:
+    competition, team = member.competition, member.team
+    named_after_them = re.fullmatch(rf"{re.escape(member.user.username)}( \d+)?", team.name, re.IGNORECASE)
+    # A team of one is the person, whatever it is called.
+    if named_after_them or team.memberships.count() == 1:
+        save_team_as(team, free_team_name(competition, NAMELESS))
+    take_out(member)
