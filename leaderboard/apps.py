@@ -7,5 +7,6 @@ class LeaderboardConfig(AppConfig):
     name = "leaderboard"
 
     def ready(self) -> None:
-        # Connects the receiver of `results_changed`; models cannot be imported any earlier.
+        # Connects the receivers of `results_changed`, in this order; models cannot be imported any earlier.
         import_module("leaderboard.standings")
+        import_module("leaderboard.analysis.schedule")

@@ -13,6 +13,8 @@ from competitions.audit import log
 from competitions.models import Competition
 from competitions.teams import name_key
 from competitions.viewer import Viewer
+from leaderboard.analysis.certainty import Certainty, certainty_of, estimates_between, noise_of
+from leaderboard.analysis.work import catch_up_estimates
 from leaderboard.medals import medal_for
 from leaderboard.models import RANK_ORDER, Board, Standing
 from submissions.models import Kind, Status
@@ -34,6 +36,13 @@ class Row:
     simulated: bool = False
     rank_change: int | None = None
     medal: str | None = None
+    # How sure a private rank is, as in `scoring.uncertainty.Place`. None until it has been worked out.
+    rank_low: int | None = None
+    rank_high: int | None = None
+    chance_of_first: float | None = None
+    score_low: float | None = None
+    score_high: float | None = None
+    close_to: int | None = None
 
 
 def open_board(viewer: Viewer, board: str, *, preview: bool = False) -> "Leaderboard":
@@ -45,6 +54,8 @@ def open_board(viewer: Viewer, board: str, *, preview: bool = False) -> "Leaderb
         if not (preview and viewer.is_staff):
             raise Refusal("not_revealed", "The private leaderboard has not been revealed yet.", 403)
         log(viewer, "private_seen", "Looked at the private leaderboard before the reveal.")
+    if board == Board.PRIVATE:
+        catch_up_estimates(competition)
     return Leaderboard(competition, Board(board))
 
 
@@ -60,13 +71,23 @@ class Leaderboard:
         """Differs whenever the rows may. It is the key of caches and ETags."""
         return f"{self.competition.uid.hex}-{self.board}-{getattr(self.competition, f'{self.board}_version')}"
 
+    @cached_property
+    def certainty(self) -> Certainty | None:
+        """How the private rows' intervals came about; None until they are there."""
+        return certainty_of(self.competition) if self.board == Board.PRIVATE else None
+
+    @cached_property
+    def noise(self) -> float | None:
+        """On the public board, the gap between leading teams that is likely to be luck."""
+        return noise_of(self.competition) if self.board == Board.PUBLIC else None
+
     def __len__(self) -> int:
         return self._size
 
     def __getitem__(self, positions: slice) -> list[Row]:
         start, stop, _ = positions.indices(MAX_ROWS)
         found = self._ordered.values_list(*ROW_COLUMNS)[start:stop]
-        return [self._row(rank, *columns) for rank, columns in enumerate(found, start + 1)]
+        return self._with_estimates([self._row(rank, *columns) for rank, columns in enumerate(found, start + 1)])
 
     def row_of(self, team_id: int | None) -> Row | None:
         """One query, so that the rank belongs to the score however fast the board moves."""
@@ -77,7 +98,7 @@ class Leaderboard:
         ahead = self._ordered.order_by().filter(Q(sort_key__lt=key) | earlier, sort_key__lte=key)
         rank = Subquery(ahead.values(count=Func("id", function="COUNT"))) + 1
         own = self._ordered.filter(team=team_id).annotate(rank=rank).values_list("rank", *ROW_COLUMNS).first()
-        return self._row(*own) if own else None
+        return self._with_estimates([self._row(*own)])[0] if own else None
 
     def search(self, text: str, most: int) -> list[Row]:
         """The best-placed teams whose name, or a member's, holds the text."""
@@ -86,7 +107,7 @@ class Leaderboard:
         named = Q(team__name_key__contains=name_key(text)) | Q(team__in=members)
         found = list(self._ordered.filter(named).values_list(*ROW_COLUMNS)[:most])
         ranks = self._ranks() if found else {}
-        return [self._row(ranks[columns[0]], *columns) for columns in found if columns[0] in ranks]
+        return self._with_estimates([self._row(ranks[each[0]], *each) for each in found if each[0] in ranks])
 
     def benchmarks(self) -> list[tuple[int, Row]]:
         """Each benchmark, best first, with the number of teams that match or beat it."""
@@ -118,6 +139,14 @@ class Leaderboard:
             row.rank_change = self._public_ranks.get(team_id, rank) - rank
             row.medal = medal_for(rank, len(self))
         return row
+
+    def _with_estimates(self, rows: list[Row]) -> list[Row]:
+        if rows and self.board == Board.PRIVATE:
+            estimates = estimates_between(self.competition, rows[0].rank or 0, rows[-1].rank or 0)
+            for row in rows:
+                for name, value in estimates.get(row.team_id or 0, {}).items():
+                    setattr(row, name, value)
+        return rows
 
     @property
     def _ordered(self) -> QuerySet[Standing]:

@@ -7,6 +7,7 @@ from datetime import datetime
 
 from accounts.refusals import not_found
 from competitions.viewer import Viewer
+from leaderboard.analysis.certainty import ESTIMATE_FIELDS
 from leaderboard.boards import Leaderboard, open_board
 from leaderboard.models import Board
 from submissions.history import show
@@ -45,7 +46,7 @@ def export(viewer: Viewer, name: str) -> bytes:
 
 
 def standings_csv(board: Leaderboard) -> bytes:
-    private = ("rank_change", "medal") if board.board == Board.PRIVATE else ()
+    private = ("rank_change", "medal", *ESTIMATE_FIELDS) if board.board == Board.PRIVATE else ()
     return _table(("rank", "team", "score", "entries", "submitted_at", *private), board[:])
 
 

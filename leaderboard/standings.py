@@ -7,6 +7,7 @@ from django.dispatch import receiver
 from competitions.locking import locked
 from competitions.models import Competition
 from competitions.signals import announce_results, results_changed
+from leaderboard.analysis.models import Extract
 from leaderboard.models import RANK_ORDER, Board, Standing
 from submissions.guard import release_scores
 from submissions.picks import Entry, entries_by_team, final_picks
@@ -36,6 +37,8 @@ def recompute(competition: Competition, team_ids: Collection[int] | None, privat
 
 def rebuild(competition: Competition) -> None:
     with locked(competition):
+        # Files that the analysis gave up on get another try.
+        Extract.objects.filter(solution__competition=competition, data=b"").delete()
         announce_results(competition)
 
 

@@ -57,7 +57,7 @@ class Contest:
 
 
 def solution_of(folder, metric, private, **options):
-    """A solution with these private columns, after one public row."""
+    """A solution with these private columns, after two public rows."""
     table = pd.DataFrame(private).assign(Usage="Private")
-    pd.concat([table[:1].assign(Usage="Public"), table], ignore_index=True).to_csv(folder / "s.csv", index_label="id")
+    pd.concat([table[:2].assign(Usage="Public"), table], ignore_index=True).to_csv(folder / "s.csv", index_label="id")
     return Solution.from_file(folder / "s.csv", metric, **options)

@@ -37,7 +37,7 @@ def private_case(solution, predictions):
 
 
 def pick_of(solution, values):
-    predictions = Predictions(np.concatenate([values[:1], values]))
+    predictions = Predictions(np.concatenate([values[:2], values]))
     return Pick(solution.evaluate(predictions).private, gather(solution, predictions, PRIVATE))
 
 
@@ -97,7 +97,7 @@ def test_many_classes_are_condensed_and_keep_their_spread(tmp_path, classes):
     truth = np.arange(8000) % classes
     solution = solution_of(tmp_path, "f1_macro", {"y": truth})
     guesses = np.where(random.random(8000) < 0.7, truth, random.integers(classes, size=8000))
-    pick, case = pick_of(solution, guesses), private_case(solution, Predictions(np.concatenate([[0], guesses])))
+    pick, case = pick_of(solution, guesses), private_case(solution, Predictions(np.concatenate([[0, 0], guesses])))
     plain = [score_rows(solution, case, rows) for rows in random.integers(8000, size=(300, 8000))]
     assert pick.statistics.values.shape == (1, 1024)
     assert resampled_scores(solution, [pick]).std() == pytest.approx(np.std(plain), rel=0.15)
