@@ -29,7 +29,7 @@ def view_event(person: Person, slug: str, codes: Collection[str] = ()) -> tuple[
     if event is None:
         raise not_found()
     tracks = visible_competitions(person, codes).filter(event=event).order_by("id")
-    if not (event.owner_id == person.pk or event.join_code in codes or tracks.exists()):
+    if not (manages(person, event) or event.join_code in codes or tracks.exists()):
         raise not_found()
     return event, tracks
 

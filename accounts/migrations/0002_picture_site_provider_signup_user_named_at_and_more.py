@@ -6,38 +6,43 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('accounts', '0001_initial'),
+        ("accounts", "0001_initial"),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Picture',
+            name="Picture",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('content', models.BinaryField()),
-                ('content_type', models.CharField(max_length=20)),
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("content", models.BinaryField()),
+                ("content_type", models.CharField(max_length=20)),
             ],
         ),
         migrations.AddField(
-            model_name='site',
-            name='provider_signup',
-            field=models.BooleanField(default=False, verbose_name='people from the identity provider may sign up'),
+            model_name="site",
+            name="provider_signup",
+            field=models.BooleanField(default=False, verbose_name="people from the identity provider may sign up"),
         ),
         migrations.AddField(
-            model_name='user',
-            name='named_at',
+            model_name="user",
+            name="named_at",
             field=models.DateTimeField(default=django.utils.timezone.now),
         ),
         migrations.AddField(
-            model_name='user',
-            name='wants_mail',
-            field=models.BooleanField(default=True, verbose_name='send my notifications by e-mail too'),
+            model_name="user",
+            name="wants_mail",
+            field=models.BooleanField(default=True, verbose_name="send my notifications by e-mail too"),
         ),
         migrations.AddField(
-            model_name='site',
-            name='logo',
-            field=models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='accounts.picture'),
+            model_name="site",
+            name="logo",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="accounts.picture",
+            ),
         ),
     ]

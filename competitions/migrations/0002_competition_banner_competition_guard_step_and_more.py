@@ -7,37 +7,54 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('accounts', '0002_picture_site_provider_signup_user_named_at_and_more'),
-        ('competitions', '0001_initial'),
+        ("accounts", "0002_picture_site_provider_signup_user_named_at_and_more"),
+        ("competitions", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='competition',
-            name='banner',
-            field=models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='accounts.picture'),
+            model_name="competition",
+            name="banner",
+            field=models.ForeignKey(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="+",
+                to="accounts.picture",
+            ),
         ),
         migrations.AddField(
-            model_name='competition',
-            name='guard_step',
-            field=models.FloatField(blank=True, null=True, validators=[django.core.validators.MinValueValidator(0), django.core.validators.MaxValueValidator(1e+300)]),
+            model_name="competition",
+            name="guard_step",
+            field=models.FloatField(
+                blank=True,
+                null=True,
+                validators=[
+                    django.core.validators.MinValueValidator(0),
+                    django.core.validators.MaxValueValidator(1e300),
+                ],
+            ),
         ),
         migrations.AddField(
-            model_name='competition',
-            name='guarded',
-            field=models.BooleanField(default=False, verbose_name='guard the public board'),
+            model_name="competition",
+            name="guarded",
+            field=models.BooleanField(default=False, verbose_name="guard the public board"),
         ),
         migrations.AddField(
-            model_name='competition',
-            name='reminded_of',
+            model_name="competition",
+            name="reminded_of",
             field=models.DateTimeField(blank=True, null=True),
         ),
         migrations.AlterField(
-            model_name='event',
-            name='owner',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='events', to=settings.AUTH_USER_MODEL),
+            model_name="event",
+            name="owner",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="events",
+                to=settings.AUTH_USER_MODEL,
+            ),
         ),
     ]

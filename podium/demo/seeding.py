@@ -3,6 +3,7 @@
 import time
 import warnings
 from datetime import timedelta
+from operator import itemgetter
 from typing import Any
 
 import pandas as pd
@@ -61,12 +62,15 @@ def _play(contest: Contest, organizer: User) -> Viewer:
     data_files.add_file(host, _as_file(questions, "test.csv"))
     lifecycle.launch(host)
     intake.submit_trial(host, predictions(contest.benchmark[1]), benchmark=contest.benchmark[0])
+    tries = []
     for name, (model, setting, values) in contest.teams.items():
         competitor = view(_simulated_user(name), host.competition.slug)
         joining.join(competitor, accept_rules=True, team_name=name)
-        for value in values:
-            tuned = clone(model).set_params(**{setting: value})
-            intake.submit(competitor, predictions(tuned), description=f"{setting}={value}")
+        for turn, value in enumerate(values):
+            file = predictions(clone(model).set_params(**{setting: value}))
+            tries.append((turn, competitor, file, f"{setting}={value}"))
+    for _, competitor, file, description in sorted(tries, key=itemgetter(0)):
+        intake.submit(competitor, file, description=description)
     return host
 
 

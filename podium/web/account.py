@@ -4,19 +4,22 @@ from datetime import timedelta
 from typing import Any
 
 from django import forms
+from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login, password_validation
+from django.contrib.auth import login, logout, password_validation
 from django.contrib.auth.views import PasswordResetConfirmView
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import path, reverse_lazy
+from django.urls import path, reverse, reverse_lazy
 from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
 from accounts import tokens, users
 from accounts.models import Token
+from leaderboard.profiles import profile
 from notifications.inbox import mark_read
-from podium.web.doors import action, bound_data, errors_into, paginate
+from podium.web.doors import action, bound_data, errors_into, go_to, held_codes, paginate, posted, text
+from submissions.account_deletion import delete_account
 
 
 class FirstAdminForm(forms.Form):
@@ -27,6 +30,16 @@ class FirstAdminForm(forms.Form):
         validators=[password_validation.validate_password],
         help_text="At least 8 characters.",
     )
+
+
+class ProfileForm(forms.Form):
+    username = forms.CharField(label="User name", max_length=150, help_text="Your teams keep their names.")
+    wants_mail = forms.BooleanField(label="Send my notifications by e-mail too", required=False)
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not settings.MAIL_ENABLED:
+            del self.fields["wants_mail"]
 
 
 class TokenForm(forms.Form):
@@ -58,12 +71,32 @@ def account(request: HttpRequest) -> HttpResponse:
     user = users.signed_in(request.user)
     form = TokenForm(bound_data(request))
     context: dict[str, Any] = {"form": form, "tokens": user.tokens.order_by("-id")}
+    context["profile_form"] = ProfileForm(initial={"username": user.username, "wants_mail": user.wants_mail})
     if form.is_valid():
         values = form.cleaned_data
         expiry = timezone.now() + timedelta(values["days"]) if values["days"] else None
         with errors_into(form):
             _, context["secret"] = tokens.create_token(user, values["name"], values["scope"], expiry)
     return render(request, "people/account.html", context)
+
+
+@action("account")
+def save_account(request: HttpRequest) -> str:
+    users.update_account(users.signed_in(request.user), **posted(request, ProfileForm))
+    return "Saved."
+
+
+@action("account")
+def delete(request: HttpRequest) -> HttpResponse:
+    delete_account(users.signed_in(request.user), text(request.POST, "username"))
+    logout(request)
+    messages.success(request, "Your account is deleted.")
+    return go_to(request, reverse("home"))
+
+
+@never_cache
+def profile_page(request: HttpRequest, username: str) -> HttpResponse:
+    return render(request, "people/profile.html", {"profile": profile(request.user, username, held_codes(request))})
 
 
 @action("account")
@@ -89,5 +122,8 @@ urlpatterns = [
     path("password/<uidb64>/<token>/", set_password, name="set_password"),
     path("account/", account, name="account"),
     path("account/tokens/<int:token_id>/revoke/", revoke_token, name="revoke_token"),
+    path("account/save/", save_account, name="save_account"),
+    path("account/delete/", delete, name="delete_account"),
+    path("people/<str:username>/", profile_page, name="profile"),
     path("notifications/", inbox, name="inbox"),
 ]

@@ -7,10 +7,13 @@ from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
 from django.shortcuts import render
 from django.urls import path
 
+from community.awards import awards_for
+from community.writeups import teams_with_writeups
 from competitions.viewer import Viewer
 from leaderboard import trends
 from leaderboard.boards import Leaderboard, open_board
 from leaderboard.models import Board
+from leaderboard.reranking import rulings_since_reveal
 from podium.web import charts
 from podium.web.doors import PAGE_SIZE, competition_page, paginate, show, text
 
@@ -71,7 +74,10 @@ def _board_context(request: HttpRequest, viewer: Viewer, board: Leaderboard) -> 
         page = paginate(request, range(len(board)))
         start = (page.number - 1) * PAGE_SIZE
         context |= {"page": page, "rows": board.with_benchmarks(start, start + PAGE_SIZE)}
-    if board.board == Board.PUBLIC and not competition.revealed_at:
+    if competition.revealed_at:
+        context |= {"awards": awards_for(viewer), "writeups": teams_with_writeups(viewer)}
+        context["rulings"] = rulings_since_reveal(competition)
+    else:
         earlier = trends.earlier_ranks(competition)
         context["since"] = trends.movement_since(competition)
         context["moves"] = {

@@ -16,6 +16,7 @@ from leaderboard.boards import open_board
 from leaderboard.models import Board
 from podium.downloads import send_stored
 from podium.web.doors import bound_data, competition_page, errors_into, show
+from podium.web.starter import offers_notebook
 
 LEADERS_SHOWN = 5
 
@@ -82,7 +83,13 @@ def data(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         files = data_files.files_for(viewer)
     except Refusal as refusal:
         return show(request, viewer, "competition/data.html", obstacle=refusal)
-    return show(request, viewer, "competition/data.html", files=files.exclude(data_files.WITHHELD))
+    return show(
+        request,
+        viewer,
+        "competition/data.html",
+        files=files.exclude(data_files.WITHHELD),
+        notebook=offers_notebook(viewer),
+    )
 
 
 @competition_page

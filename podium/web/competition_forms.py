@@ -28,6 +28,8 @@ HELP = {
     "late_daily_limit": "After the close. They are scored but never ranked; 0 turns them off.",
     "final_picks": "How many of a team's submissions count for the private board.",
     "decimals": "Competitors see scores rounded to this. Ranks use every digit.",
+    "guarded": "A team sees a new public score only when it clearly beats its best. Set it before the opening.",
+    "guard_step": "By how much. Empty: one standard error of the score.",
     "slug": "Empty: made from the title.",
 }
 

@@ -1,6 +1,9 @@
 """The site admin's pages: people, site settings, competitions and custom metrics."""
 
+from typing import Any
+
 from django import forms
+from django.apps import apps
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -20,7 +23,12 @@ from podium.web.doors import action, bound_data, errors_into, go_to, paginate, p
 class SiteForm(forms.ModelForm):
     class Meta:
         model = Site
-        fields = ["name", "open_signup"]
+        fields = ["name", "open_signup", "provider_signup"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not apps.is_installed("allauth.socialaccount"):
+            del self.fields["provider_signup"]
 
 
 class MetricForm(forms.ModelForm):

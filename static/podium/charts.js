@@ -17,19 +17,19 @@
     };
   }
 
-  function dataset({ label, points, style = "points", color }, index) {
+  function dataset({ label, points, style = "points", color, size }, index) {
     const ink = token(`--series-${color ?? (index % 6) + 1}`);
     return {
       label: label.length > 28 ? `${label.slice(0, 27)}…` : label,
       data: points.map(([x, y, name]) => ({ x, y, name })),
       showLine: style !== "points",
       stepped: style === "steps",
-      pointRadius: style === "points" || points.length === 1 ? (points.length > 200 ? 2 : 4) : 0,
+      pointRadius: style === "points" || points.length === 1 ? (size ?? (points.length > 200 ? 2 : 4)) : 0,
       pointHitRadius: 8,
       borderWidth: 2,
       borderColor: ink,
       backgroundColor: ink,
-      clip: 6,
+      clip: 9,
     };
   }
 
@@ -45,7 +45,7 @@
       options: {
         animation: false,
         maintainAspectRatio: false,
-        layout: { padding: 6 },
+        layout: { padding: 9 },
         scales: { x: axis(spec.x), y: axis(spec.y) },
         plugins: {
           legend: { display: spec.series.length > 1, position: "bottom", labels: { boxWidth: 10, boxHeight: 10 } },

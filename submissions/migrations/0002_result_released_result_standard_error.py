@@ -4,20 +4,19 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('submissions', '0001_initial'),
+        ("submissions", "0001_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='result',
-            name='released',
+            model_name="result",
+            name="released",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='result',
-            name='standard_error',
+            model_name="result",
+            name="standard_error",
             field=models.FloatField(default=0),
         ),
     ]

@@ -107,7 +107,7 @@ class Visitor:
         outcome = self.page.locator("#outcome")
         outcome.evaluate("element => element.replaceChildren()")
         self.choose(file)
-        expect(outcome).to_contain_text(re.compile("Public score|was not scored"))
+        expect(outcome).to_contain_text(re.compile("Public score|was not scored|is guarded"))
         return outcome
 
     def board(self):
@@ -121,7 +121,7 @@ class Visitor:
             for size, viewport in {"phone": PHONE, "wide": WIDE}.items():
                 self.page.set_viewport_size(viewport)
                 self.page.wait_for_timeout(150)
-                self.page.screenshot(path=Path(folder, f"{name}-{size}.png"), full_page=True)
+                self.page.screenshot(path=Path(folder, f"{name}-{size}.png"), full_page=True, animations="disabled")
 
 
 def text_file(text, name="file.csv"):

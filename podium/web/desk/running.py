@@ -44,7 +44,7 @@ def desk(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         viewer,
         "desk/dashboard.html",
         figures=figures,
-        chart=charts.activity(figures),
+        chart=charts.activity(competition, figures),
         steps=steps,
         ready=not any(step.missing for step in steps),
         join_link=join_link(request, viewer),
@@ -80,7 +80,8 @@ def edit_settings(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     viewer.require_organizer()
     competition = viewer.competition
     form = SettingsForm(bound_data(request), initial={name: getattr(competition, name) for name in editing.SETTINGS})
-    form.fields["starts_at"].disabled = competition.has_started
+    for name in ("starts_at", *editing.GUARD):
+        form.fields[name].disabled = competition.has_started
     if form.is_valid():
         with errors_into(form):
             editing.update_settings(viewer, **form.changes())
