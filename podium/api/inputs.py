@@ -6,6 +6,9 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
+from django.http import QueryDict
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from accounts.refusals import Refusal, invalid
@@ -33,6 +36,17 @@ class Identifier(serializers.IntegerField):
         super().__init__(min_value=0, max_value=2**63 - 1, **options)
 
 
+@extend_schema_field(OpenApiTypes.OBJECT)
+class JsonObject(serializers.JSONField):
+    """In a form, it comes as JSON text."""
+
+    def to_internal_value(self, data: Any) -> dict[str, Any]:
+        value = super().to_internal_value(data)
+        if not isinstance(value, dict):
+            raise serializers.ValidationError('Give an object such as {"k": 3}.')
+        return value
+
+
 class Input(serializers.Serializer):
     """A request's body. A misspelt field is refused, since ignoring it would leave a default in force unnoticed."""
 
@@ -41,13 +55,22 @@ class Input(serializers.Serializer):
         _at_most(length, settings.DATA_UPLOAD_MAX_MEMORY_SIZE, "This request")
 
     def to_internal_value(self, data: Any) -> dict[str, Any]:
-        if isinstance(data, Mapping) and (unknown := sorted(data.keys() - self.fields.keys())):
-            raise invalid(unknown[0][:60], f"There is no such field. The fields are {', '.join(self.fields)}.")
+        for name in data if isinstance(data, Mapping) else ():
+            self._check_name(name, len(data.getlist(name)) if isinstance(data, QueryDict) else 1)
         values = super().to_internal_value(data)
         for name, value in values.items():
             if isinstance(value, datetime) and value.tzinfo is None:
                 values[name] = _in_zone(name, value, values.get("time_zone") or self.context["zone"]())
         return values
+
+    def _check_name(self, name: str, times: int) -> None:
+        if name.lstrip().startswith("{"):
+            raise invalid(None, "To send JSON, add the header “Content-Type: application/json”.")
+        if name not in self.fields:
+            raise invalid(name[:60], f"There is no such field. The fields are: {', '.join(self.fields) or 'none'}.")
+        field = self.fields[name]
+        if times > 1 and not isinstance(field, serializers.ListField | serializers.MultipleChoiceField):
+            raise invalid(name, f"This was given {times} times. Send one in each request.")
 
 
 class Upload(Input):

@@ -87,6 +87,23 @@ def test_a_form_changes_only_what_it_names():
     assert [reply.json()[name] for name in ("title", "paused", "time_zone")] == ["New", True, "Asia/Tokyo"]
 
 
+def test_a_form_carries_metric_parameters_as_json_text(organizer):
+    form = DRAFT | {"metric": "map_at_k", "metric_params": '{"k": 7}'}
+    assert organizer.client.post("/api/v1/competitions/", form).json()["metric_params"] == {"k": 7}
+    assert organizer.client.post("/api/v1/competitions/", form | {"metric_params": "7"}).status_code == 400
+
+
+def test_json_that_curl_labels_as_a_form_gets_a_hint(organizer):
+    reply = organizer.client.post("/api/v1/competitions/", '{"title": "Cup"}', "application/x-www-form-urlencoded")
+    assert "Content-Type: application/json" in reply.json()["message"]
+
+
+def test_a_second_file_in_one_request_is_not_dropped():
+    host = Api(make_competition())
+    files = [upload("x\n1\n", "train.csv"), upload("x\n2\n", "test.csv")]
+    assert "given 2 times" in host.post("./files/", 400, file=files)["message"]
+
+
 def test_an_upload_to_an_address_without_its_last_slash_is_not_lost():
     api = Api(join(make_competition()))
     assert api.call("post", "./submissions", file=upload(predictions(1, 1))).status_code == 201

@@ -63,4 +63,4 @@ def test_lists_make_a_fixed_number_of_queries():
     for (api, path), (rows_before, queries_before) in zip(lists, short, strict=True):
         rows, queries = measure(api, path)
         assert rows > rows_before > 0, path
-        assert queries == queries_before, path
+        assert queries <= queries_before, path

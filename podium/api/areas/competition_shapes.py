@@ -14,7 +14,7 @@ from competitions.models.competition import time_zone_choices
 from competitions.viewer import Viewer
 from podium.addresses import absolute_url
 from podium.api.callers import Caller
-from podium.api.inputs import Input, Moment
+from podium.api.inputs import Input, JsonObject, Moment
 from submissions import rescoring
 
 FACTS = ("slug", "state", "metric", "metric_params", "higher_is_better", "launched_at", "revealed_at", "demo")
@@ -40,7 +40,7 @@ class CompetitionSettings(Input, CompetitionFields):
 
 class NewCompetition(CompetitionSettings):
     slug = serializers.CharField(required=False, help_text="Made from the title unless given.")
-    metric_params = serializers.DictField(required=False, allow_null=True)
+    metric_params = JsonObject(required=False, allow_null=True)
 
     class Meta(CompetitionSettings.Meta):
         fields = ("slug", "metric", "metric_params", *editing.SETTINGS)

@@ -10,7 +10,7 @@ from competitions import audit
 from leaderboard import exports
 from podium.api.areas.submissions import SubmissionDetails
 from podium.api.areas.teams import TeamDetails
-from podium.api.endpoint import Endpoint, operation
+from podium.api.endpoint import JOIN_CODE, Endpoint, operation
 from podium.api.inputs import Moment, Search
 from podium.api.paging import page_of
 from podium.api.replies import FILE, reply_from
@@ -56,7 +56,7 @@ class AuditLog(Endpoint):
 
 
 class Export(Endpoint):
-    @operation("Export a table as CSV", parameters=[EXPORT], reply=FILE, anonymous=True, submit_token=True)
+    @operation("Export a table as CSV", parameters=[EXPORT, JOIN_CODE], reply=FILE, anonymous=True, submit_token=True)
     def get(self, name: str) -> object:
         """Whoever may see a board may export it. Members and submissions are for judges and organizers."""
         return send_bytes(exports.export(self.viewer, name), f"{self.viewer.competition.slug}-{name}.csv")

@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from competitions import solutions
 from competitions.viewer import Viewer
 from podium.api.endpoint import Endpoint, operation
-from podium.api.inputs import Input, Upload
+from podium.api.inputs import Input, JsonObject, Upload
 from podium.api.replies import FILE
 from podium.downloads import send_path
 from submissions import corrections
@@ -18,18 +18,13 @@ class Scoring(Input):
     """Whatever is left out stays as it is. An empty column name clears that option."""
 
     metric = serializers.CharField(required=False)
-    metric_params = serializers.JSONField(required=False, help_text="An object; in a form, its JSON text.")
+    metric_params = JsonObject(required=False, help_text="In a form, its JSON text.")
     id_column = serializers.CharField(required=False, allow_blank=True, allow_null=True)
     weight_column = serializers.CharField(required=False, allow_blank=True, allow_null=True)
     group_column = serializers.CharField(required=False, allow_blank=True, allow_null=True)
     time_column = serializers.CharField(required=False, allow_blank=True, allow_null=True)
     labels = serializers.ListField(child=serializers.CharField(), required=False, max_length=10_000)
     public_share = serializers.FloatField(required=False, help_text="For a solution without a Usage column.")
-
-    def validate_metric_params(self, params: object) -> object:
-        if not isinstance(params, dict):
-            raise serializers.ValidationError('Give an object such as {"k": 3}.')
-        return params
 
 
 class NewSolution(Upload, Scoring):
