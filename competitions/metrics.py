@@ -16,6 +16,14 @@ def metric_named(name: str) -> scoring.Metric:
     custom = CustomMetric.objects.filter(name=name).first()
     if custom is None:
         raise invalid("metric", f"There is no metric called “{name}”.")
+    return _as_metric(custom)
+
+
+def all_metrics() -> list[scoring.Metric]:
+    return [*scoring.METRICS.values(), *map(_as_metric, CustomMetric.objects.all())]
+
+
+def _as_metric(custom: CustomMetric) -> scoring.Metric:
     return scoring.custom_metric(custom.name, custom.source, custom.higher_is_better)
 
 

@@ -71,7 +71,7 @@ def leaders(board: Leaderboard) -> Chart | None:
     paths = trends.paths(board.competition, list(names))
     if sum(map(len, paths.values())) < 2:
         return None
-    end = max(path[-1][0] for path in paths.values())
+    end = max(min(timezone.now(), board.competition.ends_at), *(path[-1][0] for path in paths.values()))
     series = [
         {"label": name, "style": "steps", "points": [(instant(at), score) for at, score in [*path, (end, path[-1][1])]]}
         for team_id, name in names.items()

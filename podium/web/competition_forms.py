@@ -9,9 +9,8 @@ from django import forms
 from django.conf import settings
 from django.utils import timezone
 
-import scoring
 from competitions import editing, timeline
-from competitions.metrics import metric_choices
+from competitions.metrics import all_metrics, metric_choices
 from competitions.models import Access, Competition
 from competitions.models.competition import time_zone_choices
 
@@ -83,11 +82,12 @@ class MetricForm(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         sharing = defaultdict(list)
-        for metric in scoring.METRICS.values():
+        self.metrics = {metric.name: metric for metric in all_metrics()}
+        for metric in self.metrics.values():
             for parameter in metric.parameters:
                 sharing[parameter.name].append((metric.name, parameter))
         for name, uses in sharing.items():
-            field = forms.CharField(label=name.replace("_", " ").capitalize(), required=False, max_length=100)
+            field = forms.CharField(label=name.replace("_", " ").capitalize(), required=False, max_length=2000)
             field.help_text = f"{uses[0][1].description} Empty: the metric's default."
             field.widget.attrs["data-for-metrics"] = " ".join(metric for metric, _ in uses)
             self.fields[f"param_{name}"] = field
@@ -99,7 +99,7 @@ class MetricForm(forms.Form):
     def clean(self) -> dict[str, Any]:
         values = self.cleaned_data
         typed = {field.name.removeprefix("param_"): values.pop(field.name, "") for field in self.parameter_fields()}
-        metric = scoring.METRICS.get(values.get("metric", ""))
+        metric = self.metrics.get(values.get("metric", ""))
         names = [parameter.name for parameter in metric.parameters] if metric else []
         return values | {"metric_params": {name: typed[name] for name in names if typed[name]}}
 
