@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from statistics import fmean
 
-from django.db.models import Count, QuerySet, Sum
+from django.db.models import Count, Exists, OuterRef, QuerySet, Sum
 
 from accounts.refusals import Refusal, invalid
 from accounts.validation import check
@@ -92,8 +92,9 @@ def give_marks(
 def undisclosed(viewer: Viewer) -> QuerySet[Writeup]:
     """The write-ups with marks by others that this organizer has not asked to see."""
     viewer.require_organizer()
-    by_others = _scorecards(viewer).exclude(judge=viewer.user).values("writeup")
-    return readable(viewer).filter(pk__in=by_others).exclude(pk__in=_disclosed(viewer).values("writeup"))
+    by_others = Scorecard.objects.filter(writeup=OuterRef("pk")).exclude(judge=viewer.user)
+    seen = Disclosure.objects.filter(writeup=OuterRef("pk"), user=viewer.user)
+    return readable(viewer).filter(Exists(by_others), ~Exists(seen))
 
 
 def disclose_totals(viewer: Viewer) -> None:
@@ -109,7 +110,8 @@ def tallies(viewer: Viewer) -> list[Tally]:
     """The highest visible mean first, then by team name."""
     viewer.require_staff()
     closed = set(_disclosed(viewer).values_list("writeup", flat=True))
-    cards = _scorecards(viewer).annotate(total=Sum("marks__points"), marked=Count("marks"))
+    cards = Scorecard.objects.filter(writeup__team__competition=viewer.competition)
+    cards = cards.annotate(total=Sum("marks__points"), marked=Count("marks"))
     complete = cards.filter(marked=criteria_for(viewer).count(), marked__gt=0).order_by("pk")
     totals, own = defaultdict(list), {}
     columns = ("writeup", "judge", "judge__username", "total", "writeup_revision")
@@ -118,17 +120,18 @@ def tallies(viewer: Viewer) -> list[Tally]:
         if judge_id == viewer.user.pk:
             own[writeup_id] = round(total, 6), revision
     found = []
-    for writeup in readable(viewer).select_related("team").defer("body").order_by("team__name_key"):
+    facts = ("pk", "team", "team__name", "team__disqualified_at", "title", "revision")
+    for writeup in readable(viewer).order_by("team__name_key").values_list(*facts, named=True):
         given = totals[writeup.pk]
         own_total, revision = own.get(writeup.pk, (None, writeup.revision))
         only_own = own_total is not None and len(given) == 1
         shown = given if viewer.is_organizer and (writeup.pk in closed or only_own) else []
         found.append(
             Tally(
-                team_id=writeup.team_id,
-                team=writeup.team.name,
+                team_id=writeup.team,
+                team=writeup.team__name,
                 title=writeup.title,
-                disqualified=writeup.team.disqualified_at is not None,
+                disqualified=writeup.team__disqualified_at is not None,
                 own_total=own_total,
                 outdated=revision != writeup.revision,
                 closed=writeup.pk in closed,
@@ -149,10 +152,6 @@ def _check_points(viewer: Viewer, points: Mapping[int, float]) -> None:
     for criterion in criteria:
         if not 0 <= points[criterion.pk] <= criterion.max_points:
             raise invalid("points", f"“{criterion.title}” takes from 0 to {criterion.max_points} points.")
-
-
-def _scorecards(viewer: Viewer) -> QuerySet[Scorecard]:
-    return Scorecard.objects.filter(writeup__team__competition=viewer.competition)
 
 
 def _disclosed(viewer: Viewer) -> QuerySet[Disclosure]:

@@ -6,8 +6,9 @@ from django.utils import timezone
 from accounts.refusals import Refusal, forbidden, invalid
 from accounts.throttle import Throttle
 from accounts.validation import check
-from community.discussion import folded, post_for, topic_for
+from community.discussion import post_for, topic_for
 from community.models import Post
+from community.search import folded
 from community.writing import markdown_source, one_line, require_taking_part, spend
 from competitions.locking import locked
 from competitions.viewer import Viewer

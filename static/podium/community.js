@@ -47,6 +47,8 @@
 
 // Votes, quoting, and the Markdown editor.
 (() => {
+  const edited = new Set();
+
   // Resolves to the server's JSON, or shows why not inside `place` and resolves to nothing.
   async function send(address, body, place) {
     place.querySelector(".form-error")?.remove();
@@ -108,11 +110,20 @@
     if (event.target.matches("[data-quote]")) quote(event.target);
   });
   document.addEventListener("submit", (event) => {
+    edited.delete(event.target);
     if (!("vote" in event.target.dataset)) return;
     event.preventDefault();
     vote(event.target);
   });
-  document.addEventListener("input", (event) => checkSize(event.target));
+  document.addEventListener("input", (event) => {
+    checkSize(event.target);
+    if (event.target.form?.querySelector(".editor")) edited.add(event.target.form);
+  });
+  // Text that is unsent, or was refused, is not given up without a question.
+  addEventListener("beforeunload", (event) => {
+    const unsent = (field) => field.value !== field.defaultValue && (edited.has(field.form) || field.form.querySelector(".form-error"));
+    if ([...document.querySelectorAll(".editor textarea")].some(unsent)) event.preventDefault();
+  });
   document.addEventListener("keydown", (event) => {
     if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && event.target.matches(".editor textarea")) event.target.form.requestSubmit();
   });

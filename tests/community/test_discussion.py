@@ -5,13 +5,14 @@ from django.utils import timezone
 from community import discussion, moderation, posting
 from community.models import Post
 from community.models.talk import MAX_POST
+from community.search import matches
 from submissions import departures
 from tests.builders import join, make_competition, make_user, viewer_for
 from tests.community.scenes import Pages, appoint, audited, inbox, passer_by, refused
 
 
-def titles(viewer, *search, **order):
-    return [topic.title for topic in discussion.topics(viewer, *search, **order)]
+def titles(viewer, search="", order="active"):
+    return [topic.title for topic in discussion.topics(viewer, order, matches(viewer, search))]
 
 
 def test_whoever_sees_the_competition_reads_and_only_its_people_write(host, ada):

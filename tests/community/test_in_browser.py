@@ -34,6 +34,8 @@ def test_a_topic_is_previewed_posted_voted_on_and_answered(browse, ada, bob):
     reader.fill(title="Log targets", body="Use $\\log(1+y)$:\n\n```\nnp.log1p(y)\n```")
     page.get_by_role("button", name="Preview").click()
     expect(page.locator(".rendered .katex")).to_be_visible()
+    questions = []
+    page.on("dialog", lambda dialog: questions.append(dialog.type))
     reader.press("Post")
     expect(page.locator(".post pre")).to_have_text("np.log1p(y)")
 
@@ -48,6 +50,10 @@ def test_a_topic_is_previewed_posted_voted_on_and_answered(browse, ada, bob):
     reader.press("Reply")
     expect(page.locator(".post:target blockquote")).to_contain_text("Is MAE enough?")
     expect(page.locator(".post:target .prose > p")).to_have_text("It is.")
+    assert questions == []
+    reader.fill(body="Unsent")
+    reader.follow("‹ All topics")
+    assert questions == ["beforeunload"]
 
 
 def test_an_announcement_reaches_an_open_page_and_can_be_dismissed(browse, host, ada):

@@ -73,6 +73,15 @@ def test_an_organizer_who_marks_alone_sees_totals_and_stays_free_to_change_them(
     assert means(host)["bob"] == 0.3
 
 
+def test_the_marks_of_a_deleted_account_still_count_and_stay_sealed(host, ada, mark):
+    judge = appoint(host)
+    mark(judge, ada, 5, 5)
+    judge.user.delete()
+    assert means(host)["ada"] is None
+    marking.disclose_totals(host)
+    assert means(host)["ada"] == 10
+
+
 def test_marks_must_cover_the_rubric_and_stay_within_it(host, ada, mark):
     mark(host, ada, 5, 5)
     for points in [(11, 0), (-1, 0), (float("nan"), 0), (1,)]:

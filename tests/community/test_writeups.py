@@ -167,5 +167,6 @@ def test_lists_of_writeups_take_a_fixed_number_of_queries(host):
             marking.give_marks(judge, viewer.team_id, {criterion.pk: 3})
             awards.give_award(judge, viewer.team_id, "Best")
         marking.disclose_totals(host)
+        pages.read("writeups/")  # The first look at a final board also works out its intervals.
         counts.append([len(pages.queries(path)) for path in ("writeups/", "judging/writeups/")])
     assert counts[0] == counts[1]

@@ -2,6 +2,7 @@ from django.urls import path
 from rest_framework import serializers
 
 from community import discussion, moderation, posting
+from community.search import matches
 from podium.api.endpoint import JOIN_CODE, Endpoint, operation
 from podium.api.inputs import Input, Moment, Reason, Search
 from podium.api.paging import page_of
@@ -55,7 +56,8 @@ class Topics(Endpoint):
         anonymous=True,
     )
     def get(self) -> object:
-        return self.page(discussion.topics(self.viewer, **self.query))
+        found = matches(self.viewer, self.query["search"])
+        return self.page(discussion.topics(self.viewer, self.query["order"], found))
 
     @operation("Start a topic", body=TopicText, reply=DiscussionTopic, status=201)
     def post(self) -> object:

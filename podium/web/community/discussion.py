@@ -7,16 +7,15 @@ from django.urls import path, reverse
 
 from community import discussion, moderation, posting
 from community.announcements import latest
-from community.models import Post
 from community.models.talk import MAX_POST, MAX_TITLE
-from community.writing import one_line, require_taking_part, takes_part
+from community.search import excerpts, matches
+from community.writing import require_taking_part, takes_part
 from competitions.viewer import Viewer
 from podium.web.community.editor import BodyForm
 from podium.web.doors import action, competition_page, go_to, page_or_action, paginate, posted, show, text, wants_json
 
 TOPICS_A_PAGE = 30
 REPLIES_A_PAGE = 30
-EXCERPT = 200
 ORDER_LABELS = {"active": "Active", "new": "Newest", "votes": "Most votes"}
 
 
@@ -27,14 +26,16 @@ class TopicForm(BodyForm):
 @competition_page
 def topic_list(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     search, order = text(request.GET, "q")[:200], text(request.GET, "order") or "active"
-    page = paginate(request, discussion.topics(viewer, search, order), TOPICS_A_PAGE)
-    matches = discussion.best_matches(viewer, page, search)
+    found = matches(viewer, search)
+    page = paginate(request, discussion.topics(viewer, order, found), TOPICS_A_PAGE)
+    best = {topic.pk: found[topic.pk] for topic in page} if found else {}
+    quoted = excerpts(viewer, list(best.values()), search)
     return show(
         request,
         viewer,
         "community/discussion.html",
         page=page,
-        rows=[(it, matches.get(it.pk), _excerpt(matches.get(it.pk), search)) for it in page],
+        rows=[(it, best.get(it.pk), quoted.get(best.get(it.pk, 0))) for it in page],
         search=search,
         order=order,
         orders=ORDER_LABELS,
@@ -127,14 +128,6 @@ def restore(request: HttpRequest, viewer: Viewer, post_id: int) -> HttpResponse:
 def arrange(request: HttpRequest, viewer: Viewer, topic_id: int) -> HttpResponse:
     wishes = {name: request.POST[name] == "true" for name in ("pin", "lock") if name in request.POST}
     return go_to(request, moderation.arrange_topic(viewer, topic_id, **wishes).get_absolute_url())
-
-
-def _excerpt(match: Post | None, search: str) -> str:
-    if match is None:
-        return ""
-    body = one_line(match.body)
-    start = max(0, discussion.folded(body).find(discussion.folded(search).split()[0]) - EXCERPT // 4)
-    return ("…" if start else "") + body[start : start + EXCERPT] + ("…" if start + EXCERPT < len(body) else "")
 
 
 urlpatterns = [

@@ -50,6 +50,7 @@ class MarksForm(forms.Form):
 @competition_page
 def overview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     tallies, criteria = marking.tallies(viewer), list(rubric.criteria_for(viewer))
+    eligible = viewer.competition.teams.filter(disqualified_at=None).order_by("name_key")
     return show(
         request,
         viewer,
@@ -62,7 +63,7 @@ def overview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         criterion_form=CriterionForm(auto_id="criterion-%s"),
         awards=awards.awards_for(viewer),
         award_form=AwardForm(auto_id="award-%s"),
-        team_names=viewer.competition.teams.filter(disqualified_at=None).order_by("name_key").values_list("name"),
+        team_names=eligible.values_list("name", flat=True),
     )
 
 
