@@ -105,7 +105,7 @@ def _private_findings(competition: Competition) -> Iterator[Finding]:
     yield from _too_good(competition, Board.PRIVATE)
     both = field.standings(competition, Board.PUBLIC).filter(submission__result__private__isnull=False)
     scores = list(both.values_list("submission", "sort_key", "submission__result__private"))
-    drops = [competition.sort_key(private) - public for _, public, private in scores]
+    drops = [competition.sort_key(private or 0.0) - public for _, public, private in scores]
     # Only in the upper half: a poor model's score is also an unsteady one.
     for place in outliers.collapses(drops, noise_of(competition) or 0):
         if 2 * place < len(scores):

@@ -47,7 +47,7 @@ def ask_for_everything(competition: Competition, analysis: Analysis) -> None:
 def sweep() -> None:
     """Re-send what was lost, and start on competitions that the clock has closed."""
     closed = Analysis.objects.filter(
-        current=False, due_at=None, competition__ends_at__lte=timezone.now(), competition__solution__isnull=False
+        current=False, due_at=None, competition__ends_at__lte=timezone.now(), competition__launched_at__isnull=False
     )
     for analysis_id in closed.values_list("pk", flat=True):
         if Analysis.objects.filter(pk=analysis_id, due_at=None).update(**waiting()):

@@ -51,12 +51,14 @@ def catch_up_estimates(competition: Competition) -> None:
     analysis = Analysis.objects.filter(competition=competition).first()
     if analysis is None or analysis.current:
         return
-    if field.standings(competition, Board.PRIVATE).count() <= READER_TEAMS:
-        with _one_reader:
-            analysis.refresh_from_db()
-            survey = None if analysis.current else Survey.of(analysis)
-            if survey and _make_if_quick(survey, {Part.PRIVATE: survey.private_files}):
-                store_estimates(survey)
+    small = field.standings(competition, Board.PRIVATE).count() <= READER_TEAMS
+    if small and _one_reader.acquire(timeout=READER_SECONDS):
+        try:
+            _estimate_if_quick(analysis)
+        except Exception:  # The ranks must show whatever becomes of their intervals.
+            logger.exception("The analysis of %s failed", competition.slug)
+        finally:
+            _one_reader.release()
         analysis.refresh_from_db()
     if analysis.current:
         competition.refresh_from_db()
@@ -67,21 +69,29 @@ def catch_up_estimates(competition: Competition) -> None:
 def catch_up_sketches(competition: Competition) -> None:
     analysis = Analysis.objects.filter(competition=competition).first()
     survey = analysis and Survey.of(analysis)
-    if survey and not _make_if_quick(survey, {Part.SKETCH: field.files_to_compare(competition)}):
-        schedule.ask_for_everything(competition, survey.analysis)
+    if not survey:
+        return
+    try:
+        if _make_if_quick(survey, {Part.SKETCH: field.files_to_compare(competition)}):
+            return
+    except Exception:  # The judges' room holds the reveal button, and must open.
+        logger.exception("Sketching the files of %s failed", competition.slug)
+    schedule.ask_for_everything(competition, survey.analysis)
+
+
+def _estimate_if_quick(analysis: Analysis) -> None:
+    analysis.refresh_from_db()
+    survey = None if analysis.current else Survey.of(analysis)
+    if survey and _make_if_quick(survey, {Part.PRIVATE: survey.private_files}):
+        store_estimates(survey)
 
 
 def _make_if_quick(survey: Survey, needs: extracts.Needs) -> bool:
     chores = extracts.missing(survey.version, needs)
-    if extracts.rough_seconds(survey.version, chores) > READER_SECONDS:
-        return False
-    try:
-        if chores:
-            extracts.make(survey.version, chores)
-    except Exception:  # The ranks must show whatever becomes of their intervals.
-        logger.exception("Reading the files of %s failed", survey.competition.slug)
-        return False
-    return True
+    quick = extracts.rough_seconds(survey.version, chores) <= READER_SECONDS
+    if quick and chores:
+        extracts.make(survey.version, chores)
+    return quick
 
 
 def _steps(survey: Survey) -> Iterator[Callable[[], None]]:

@@ -15,7 +15,7 @@ from leaderboard import standings
 from leaderboard.analysis import estimates, extracts, schedule, work
 from leaderboard.analysis.models import Analysis, Extract
 from submissions import corrections, merges, picks, rulings
-from tests.builders import run_workers, submit, upload
+from tests.builders import make_competition, run_workers, submit, upload
 from tests.uncertainty.contests import CUSTOM_MAE
 from tests.uncertainty.rounds import PUBLIC_ROWS, TRUTH, analyse, as_file, board_of, finish, guesses, play, solution
 
@@ -132,6 +132,14 @@ def test_the_sweep_resends_a_lost_message_and_notices_the_deadline(monkeypatch):
         analyse()
         schedule.sweep()
     assert len(sent) == 2 and Analysis.objects.get().current
+
+
+def test_the_sweep_leaves_an_outdated_draft_alone():
+    host = make_competition(launch=False)
+    analyse()
+    with time_machine.travel(host.competition.ends_at):
+        schedule.sweep()
+    assert Analysis.objects.get().due_at is None
 
 
 def test_a_lost_file_costs_only_its_own_team_the_intervals():
