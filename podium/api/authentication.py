@@ -1,9 +1,6 @@
 """Bearer tokens are the API's only credential. It ignores cookies, so it needs no CSRF check."""
 
-from typing import Any
-
 from django.http import HttpRequest
-from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 
 from accounts.models import Token, User
@@ -33,11 +30,3 @@ class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: HttpRequest) -> tuple[User, Token] | None:
         token = presented_token(request)
         return None if token is None else (token.user, token)
-
-
-class BearerScheme(OpenApiAuthenticationExtension):
-    target_class = BearerAuthentication
-    name = "token"
-
-    def get_security_definition(self, auto_schema: object) -> dict[str, Any]:
-        return {"type": "http", "scheme": "bearer"}

@@ -17,7 +17,7 @@ from django.http import HttpResponseBase
 # Python 3.11's own holds one lock for all instances, so a slow upload would stall every other request.
 from django.utils.functional import cached_property
 from django.utils.text import slugify
-from drf_spectacular.utils import OpenApiParameter, extend_schema
+from drf_spectacular.utils import OpenApiExample, OpenApiParameter, extend_schema
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.renderers import JSONRenderer
 from rest_framework.request import Request
@@ -111,6 +111,7 @@ def operation(
     *,
     query: type[Serializer] | None = None,
     body: type[Input] | None = None,
+    example: Mapping[str, Any] | None = None,
     reply: Any = None,
     status: int = 200,
     other_replies: Mapping[Any, Any] | None = None,
@@ -145,6 +146,7 @@ def operation(
             auth=[{"token": []}, *([{}] if anonymous else [])],  # type: ignore[list-item]
             parameters=[*([query] if query else []), *parameters, *(paging.PARAMETERS if paged else [])],
             request=body and {media_type: body},
+            examples=[OpenApiExample("Example", example, request_only=True)] if example else None,
             responses={success: reply, **(other_replies or {}), "4XX": Error},
         )(respond)
 

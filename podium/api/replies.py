@@ -1,6 +1,7 @@
 """Describing what an operation answers. Models are never written whole: each reply lists its fields."""
 
 from collections.abc import Collection, Hashable
+from copy import deepcopy
 from dataclasses import is_dataclass
 from datetime import datetime
 from functools import cache
@@ -28,7 +29,8 @@ def reply_from(
 ) -> type[serializers.Serializer]:
     """The reply for one of the dataclasses in which the rules hand out what a viewer may see."""
     fields = {key: _field(hint, required=key not in optional) for key, hint in get_type_hints(record).items()}
-    return type(name, (serializers.Serializer,), fields | overrides)
+    # DRF lists fields in the order of their making, which copying renews.
+    return type(name, (serializers.Serializer,), deepcopy(fields | overrides))
 
 
 def _field(hint: Any, **options: bool) -> serializers.Field:

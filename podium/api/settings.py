@@ -20,6 +20,7 @@ SPECTACULAR_SETTINGS: dict[str, Any] = {
         "Make a token on your account page and send it as `Authorization: Bearer TOKEN`. "
         "A refusal has a 4xx status, a stable `code` and a `message` to show."
     ),
+    "APPEND_COMPONENTS": {"securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}},
     "COMPONENT_SPLIT_REQUEST": True,
     # Choices stay beside their field, where two fields called `status` cannot clash.
     "POSTPROCESSING_HOOKS": [],

@@ -2,27 +2,32 @@ from django.urls import include, path, re_path
 
 from podium.api.fallback import unmatched
 
-# Modules of `podium.api.areas`, in the order in which the OpenAPI document lists them.
-AREAS = (
-    "competitions",
-    "teams",
-    "data",
-    "submissions",
-    "leaderboard",
-    "invitations",
-    "solution",
-    "access",
-    "desk",
-    "rulings",
-    "events",
-    "metrics",
-    "account",
-    "site",
+# Modules of `podium.api` with `urlpatterns`, in the order in which the OpenAPI document lists them.
+MODULES = (
+    "areas.competitions",
+    "areas.teams",
+    "areas.data",
+    "starter",
+    "areas.submissions",
+    "areas.leaderboard",
+    "areas.invitations",
+    "community",
+    "from_table",
+    "areas.solution",
+    "areas.access",
+    "areas.desk",
+    "areas.rulings",
+    "judging",
+    "areas.results",
+    "areas.events",
+    "areas.metrics",
+    "areas.account",
+    "areas.site",
+    "reference",
+    "kaggle.urls",
 )
 
 urlpatterns = [
-    *(path("api/v1/", include(f"podium.api.areas.{area}")) for area in AREAS),
-    path("api/v1/", include("podium.api.reference")),
-    path("api/v1/", include("podium.api.kaggle.urls")),
+    *(path("api/v1/", include(f"podium.api.{module}")) for module in MODULES),
     re_path(r"^api/v1/", unmatched),  # type: ignore[arg-type]
 ]

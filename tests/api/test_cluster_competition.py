@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.api.remote import Remote, expected_outcomes, zone_at_noon
+from tests.services import wait_for
 
 DAILY_LIMIT = 2
 
@@ -68,4 +69,12 @@ def test_house_prices_from_launch_to_reveal(shared_data, start_site, postgres_ur
     assert board("public") == expected_board("public")
     moves = [row["rank_change"] for row in first.call("GET", "./leaderboard/?board=private")["results"]]
     assert moves == [order("public").index(name) - place for place, name in enumerate(order("private"))]
+
+    def estimated():
+        rows = first.call("GET", "./leaderboard/?board=private")["results"]
+        return rows[0]["chance_of_first"] is not None and rows
+
+    rows = wait_for(estimated)
+    assert all(row["rank_low"] <= row["rank"] <= row["rank_high"] for row in rows)
+    assert sum(row["chance_of_first"] for row in rows) == pytest.approx(1, abs=0.02)
     assert not any(player.token in site.log for player in [host, judge, *players])

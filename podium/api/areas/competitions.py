@@ -19,6 +19,8 @@ from podium.api.paging import page_of
 from podium.api.replies import reply_from
 
 LaunchStep = reply_from(lifecycle.Step, "LaunchStep")
+# Left to itself, the interactive page would offer to send every limit at its maximum.
+DRAFT = {"title": "Cup", "metric": "rmse", "starts_at": "2030-03-01T09:00:00Z", "ends_at": "2030-03-14T18:00:00Z"}
 
 
 class CompetitionFilter(Search):
@@ -47,7 +49,7 @@ class Competitions(Endpoint):
         found = summarised(self.caller, found).order_by("-id")
         return self.page(found.filter(Q(joined=True) | Q(role__isnull=False)) if self.query["mine"] else found)
 
-    @operation("Create a competition", body=NewCompetition, reply=CompetitionDetails, status=201)
+    @operation("Create a competition", body=NewCompetition, example=DRAFT, reply=CompetitionDetails, status=201)
     def post(self) -> object:
         """It starts as a draft, and needs its join code unless `access` says otherwise."""
         return details(self.request, editing.create_competition(self.caller.user, **self.body))
@@ -60,7 +62,7 @@ class OneCompetition(Endpoint):
     def get(self) -> object:
         return details(self.request, self.viewer)
 
-    @operation("Change a competition", body=CompetitionSettings, reply=CompetitionDetails)
+    @operation("Change a competition", body=CompetitionSettings, example={"daily_limit": 10}, reply=CompetitionDetails)
     def patch(self) -> object:
         """Edit texts and limits, move the deadline or pause uploads. The metric changes through `solution/`."""
         editing.update_settings(self.viewer, **self.body)
