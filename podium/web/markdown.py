@@ -1,7 +1,8 @@
 """Users' Markdown as HTML that is safe to put in a page."""
 
+import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 import nh3
@@ -11,8 +12,9 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-# With these two off, "$5 or $10" stays a sentence about money.
-_parser = MarkdownIt("js-default").use(dollarmath_plugin, allow_space=False, allow_digits=False, allow_labels=False)
+MAX_NESTING = 12
+MAX_TABLE_CELLS = 10_000
+
 _cleaner = nh3.Cleaner(
     allowed_classes={"span": {"math", "inline"}, "div": {"math", "block"}},
     url_schemes={"http", "https", "mailto"},
@@ -27,13 +29,26 @@ def _image_as_link(renderer: Any, tokens: Sequence[Token], index: int, options: 
     return format_html('<a href="{}">{}</a>', image.attrs["src"], image.content or "Image")
 
 
-_parser.add_render_rule("image", _image_as_link)
+@cache
+def _parser(tables: bool) -> MarkdownIt:
+    parser = MarkdownIt("js-default", {"maxNesting": MAX_NESTING})
+    # With the first two off, "$5 or $10" stays a sentence about money.
+    parser.use(dollarmath_plugin, allow_space=False, allow_digits=False, allow_labels=False)
+    parser.add_render_rule("image", _image_as_link)
+    return parser if tables else parser.disable("table")
+
+
+def _table_cells(text: str) -> int:
+    """At most how many. Short rows are filled up to the header's width, so little text can make very many."""
+    blocks = (block.splitlines() for block in re.split(r"\n[ \t]*\r?\n", text))
+    return sum(len(lines) * max(line.count("|") for line in lines) for lines in blocks if lines)
 
 
 @lru_cache(maxsize=512)
 def to_html(text: str) -> SafeString:
-    tokens = _parser.parse(text)
+    parser = _parser(tables=_table_cells(text) <= MAX_TABLE_CELLS)
+    tokens = parser.parse(text)
     for token in tokens:
         if token.tag == "h1":  # The page has its own title.
             token.tag = "h2"
-    return mark_safe(_cleaner.clean(_parser.renderer.render(tokens, _parser.options, {})))
+    return mark_safe(_cleaner.clean(parser.renderer.render(tokens, parser.options, {})))
