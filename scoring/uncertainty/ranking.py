@@ -57,7 +57,7 @@ def rank_teams(solution: Solution, teams: Sequence[Sequence[Pick] | float]) -> l
     chances = firsts @ (1 / firsts.sum(axis=0)) / losses.shape[1]
     ranks = np.flatnonzero(known) + 1
     best, worst, cut = best[known], worst[known], _cut(losses)
-    ordered_best, ordered_worst = np.sort(best, axis=1), np.sort(worst, axis=1)
+    ordered_best, ordered_worst = (np.sort(each, axis=1, kind="stable") for each in (best, worst))
     close = _close_teams(best, ordered_best[:, cut // 2], ordered_worst[:, -1 - cut // 2], cut)
     columns = (
         lows,
