@@ -66,7 +66,7 @@ def _search(solution: Solution, excerpt: Excerpt) -> str:
         columns = dict.fromkeys([*named, *range(len(sheet.names) * (place < TARGETS_SOUGHT_EVERYWHERE))])
         if not columns:
             continue
-        target = whole(as_text(solution._targets[name]))
+        target = whole(as_text(solution.targets[name]))
         for pairing in pairings:
             if (column := _copy_of(target, sheet, list(columns), named, pairing, scored)) is not None:
                 how = "" if pairing.by_id else ", in row order"

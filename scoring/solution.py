@@ -65,7 +65,8 @@ class Solution:
         # Each is None without its column. Groups and times are ranks from 0, equal for equal values.
         self.weights, self.groups, self.times = map(self._numbers, ("weight", "group", "time"))
         stored = [f"target{place}" for place in range(len(spec.target_columns))]
-        self._targets = table.select(stored).rename_columns(spec.target_columns)
+        # The true values: floats where the metric takes numbers, and otherwise text.
+        self.targets = table.select(stored).rename_columns(spec.target_columns)
 
     @classmethod
     def from_file(
@@ -127,7 +128,7 @@ class Solution:
     @cached_property
     def splits(self) -> tuple[Split, Split]:
         """The public split and the private one."""
-        truth = self.metric.target.truth(self.spec.layout, self._targets, self._numbers("code"))
+        truth = self.metric.target.truth(self.spec.layout, self.targets, self._numbers("code"))
         public, private = (
             Split(rows, take_rows(truth, rows), None if self.weights is None else self.weights[rows])
             for rows in (np.flatnonzero(self.usage == split) for split in (PUBLIC, PRIVATE))
@@ -173,14 +174,14 @@ class Solution:
         export.write_table(Path(path), list(columns), list(columns.values()))
 
     def fingerprint(self) -> str:
-        return export.fingerprint(self.ids.keys, self._targets.columns, self.ids.order)
+        return export.fingerprint(self.ids.keys, self.targets.columns, self.ids.order)
 
     def _numbers(self, name: str) -> np.ndarray | None:
         return to_numpy(self._table[name]) if name in self._table.column_names else None
 
     def _as_written(self, rows: int) -> dict[str, Column]:
         spec = self.spec
-        columns = {spec.id_column: self.ids.text} | dict(zip(spec.target_columns, self._targets.columns, strict=True))
+        columns = {spec.id_column: self.ids.text} | dict(zip(spec.target_columns, self.targets.columns, strict=True))
         extras = (spec.weight_column, "weight"), (spec.group_column, "group_text"), (spec.time_column, "time_text")
         columns |= {name: self._table[stored] for name, stored in extras if name and name not in columns}
         usage = take(texts(USAGES), self.usage[:rows])

@@ -19,7 +19,7 @@ MOST_MEMORY = 2 << 30
 
 def table_sheet(data: pa.Buffer, request: Request, first_rows: int = 0) -> tuple[pa.Buffer, list[str]]:
     """The sheet as CSV, and notes on the choice."""
-    sheets = {name: text for name, text in _convert(data, request, first_rows).items() if len(text)}
+    sheets = {name: text for name, text in sheets_as_csv(data, request, first_rows).items() if len(text)}
     if not sheets:
         raise InvalidFile("The workbook is empty.", "empty_file")
     if len(sheets) == 1:
@@ -30,7 +30,8 @@ def table_sheet(data: pa.Buffer, request: Request, first_rows: int = 0) -> tuple
     return sheets[tables[0]], [f"Read the sheet {quote(tables[0])} and ignored the others."]
 
 
-def _convert(data: pa.Buffer, request: Request, first_rows: int) -> dict[str, pa.Buffer]:
+def sheets_as_csv(data: pa.Buffer, request: Request, first_rows: int = 0) -> dict[str, pa.Buffer]:
+    """Each visible sheet by its title."""
     # In a child, because a tiny workbook with one far-off cell makes the library allocate the whole rectangle.
     room = request.limits.unpacked_bytes
     memory = min(LEAST_MEMORY + 4 * room, MOST_MEMORY)

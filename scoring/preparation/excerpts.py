@@ -28,7 +28,7 @@ from scoring.errors import InvalidFile
 from scoring.files.delimited import drop_blank_rows
 from scoring.files.header import Header, find_header
 from scoring.files.sheet import MAX_UNPACKED_BYTES, Request, Sheet
-from scoring.files.workbook import _convert as workbook_sheets
+from scoring.files.workbook import sheets_as_csv
 
 WINDOW = 2 << 20
 # A larger table is seen through at most this many windows, its start and its end among them.
@@ -126,7 +126,7 @@ class Excerpts:
         # Each costs a process.
         self.members_left -= MOST_MEMBERS // 20
         with pa.memory_map(str(path)) as mapped:
-            sheets = workbook_sheets(mapped.read_buffer(), Request(), 0)
+            sheets = sheets_as_csv(mapped.read_buffer(), Request())
         for title, text in sheets.items():
             with suppress(*_UNREADABLE):
                 yield self._of_text(_windows_of_file(pa.BufferReader(text), len(text)), title * (len(sheets) > 1))
