@@ -22,6 +22,12 @@ def new_module(name: str, **members: object) -> ModuleType:
     return module
 
 
+def read_frame(path: str) -> pd.DataFrame:
+    """With text as objects, which is what metrics written before pandas 3 test for."""
+    frame = pd.read_feather(path)
+    return frame.astype(dict.fromkeys(frame.select_dtypes(exclude=["number", "bool"]), object))
+
+
 def call(request: dict[str, Any]) -> float:
     # What metrics written for Kaggle most often import from its helper module.
     new_module(
@@ -33,7 +39,7 @@ def call(request: dict[str, Any]) -> float:
     Path("metric.py").write_text(source)
     metric = new_module("metric")
     exec(compile(source, "metric.py", "exec"), vars(metric))
-    frames = pd.read_feather("solution.arrow"), pd.read_feather("submission.arrow")
+    frames = read_frame("solution.arrow"), read_frame("submission.arrow")
     return float(metric.score(*frames, request["id_column"], **request["params"]))
 
 

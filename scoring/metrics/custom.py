@@ -19,6 +19,10 @@ SECONDS = 120.0
 MEMORY_BYTES = 4 << 30
 LONGEST_SOURCE = 200_000
 
+# Arguments of score() that share a name with an option of `Solution.from_file` are set under another.
+_OPTIONS = "cls path metric id_column weight_column group_column time_column labels public_share seed previous"
+_PARAMETER_NAMES = {name: f"score_{name}" for name in _OPTIONS.split()}
+_ARGUMENT_NAMES = {parameter: argument for argument, parameter in _PARAMETER_NAMES.items()}
 _COLUMNS = Parameter(
     "submission_columns", None, "The columns of a submission after the id, with commas. By default, the solution's."
 )
@@ -73,7 +77,8 @@ def _parameters(function: ast.FunctionDef) -> Iterator[Parameter]:
             default = None
         converters = {bool: _boolean, int: _literal, float: number("a number", math.isfinite), str: str}
         shown = default if type(default) in converters else None
-        yield Parameter(argument.arg, shown, "An argument of score().", converters.get(type(default), _literal))
+        name = _PARAMETER_NAMES.get(argument.arg, argument.arg)
+        yield Parameter(name, shown, "An argument of score().", converters.get(type(default), _literal))
 
 
 def _boolean(value: Any) -> bool:
@@ -91,7 +96,11 @@ def _literal(value: Any) -> Any:
 
 def run_custom(source: str, solution: pa.Table, submission: pa.Table, params: Params) -> float:
     """Score one split, whose tables start with the id column. Raises ParticipantVisibleError or MetricFailure."""
-    given = {name: value for name, value in params.items() if value is not None and name != _COLUMNS.name}
+    given = {
+        _ARGUMENT_NAMES.get(name, name): value
+        for name, value in params.items()
+        if value is not None and name != _COLUMNS.name
+    }
     with tempfile.TemporaryDirectory(prefix="podium-metric-") as name:
         folder = Path(name)
         request = {"source": source, "id_column": solution.column_names[0], "params": given}

@@ -31,7 +31,7 @@ class Layout:
     # Labels in the order of their codes. Where `listed`, any other label is refused.
     classes: list[str] = field(default_factory=list)
     listed: bool = False
-    # Facts about the public rows' targets that decide which predictions are refused.
+    # Facts about the public rows' targets, or the types of a custom metric's, that decide how predictions are read.
     traits: list[str] = field(default_factory=list)
 
 

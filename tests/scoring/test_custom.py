@@ -83,3 +83,28 @@ def test_unusable_source(source):
 def test_checking_runs_nothing(tmp_path):
     check_custom_source(f"open({str(tmp_path / 'ran')!r}, 'w')\ndef score(a, b, c): return 0")
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("truth", "predictions", "dtype"),
+    [
+        (["a", "1", "b", "2"], ["a", "1", "b", "2"], "object"),
+        (["1", "007", "2", "3"], ["1", "007", "2", "3"], "object"),
+        (['"1,2"', '"3,4"', "5", "6"], ['"1,2"', '"3,4"', "5", "6"], "object"),
+        (["True", "False", "False", "True"], [1, 0, 0, "1.0"], "bool"),
+    ],
+)
+def test_a_column_has_one_type_in_both_splits_and_frames(files, truth, predictions, dtype):
+    source = f"def score(a, b, c):\n    assert a.y.dtype == b.y.dtype == {dtype!r}\n    return (a.y == b.y).mean()"
+    assert files.score(files.halves(custom_metric("same", source, True), truth), predictions) == (1, 1)
+
+
+def test_arguments_as_in_kaggles_wrappers(files):
+    source = """
+def score(solution, submission, row_id_column_name, weights_column_name=None, labels=None, seed=1):
+    return seed * labels[0] * (solution.pop(weights_column_name) * (solution.y - submission.y)).sum()
+"""
+    metric = custom_metric("wrapper", source, False)
+    params = metric.check_params({"weights_column_name": "w", "score_labels": "[10]"})
+    solution = files.solution("id;y;w;Usage\n0;1.000,5;2;Public\n1;2;3;Private\n", metric, seed=5, **params)
+    assert files.score(solution, [1000, 1]) == (10, 30)
