@@ -39,7 +39,7 @@ def compile_solution(path: FilePath, metric: Metric, params: dict[str, Any], opt
     _check_options(metric, options)
     sheet = read_all_columns(path)
     report = Report(sheet.row_number, sheet.notes)
-    roles = assign_roles(sheet, options.columns, report)
+    roles = assign_roles(sheet, options.columns, metric.target.predicts_numbers, report)
     cells = dict(zip(sheet.names, sheet.columns, strict=True))
     ids = Ids.from_cells(roles.id, cells[roles.id], report)
     _check_last_row(ids, report)
@@ -64,7 +64,7 @@ def compile_solution(path: FilePath, metric: Metric, params: dict[str, Any], opt
         stored["group"] = to_arrow(groups)
     if roles.time:
         stored["time_text"] = tidy(cells[roles.time])
-        times = _time_ranks(roles.time, stored["time_text"], sheet.separator, report)
+        times = _time_ranks(roles.time, stored["time_text"], sheet.separator, scored, report)
         stored["time"] = to_arrow(times)
     report.refuse_if_any()
     if not roles.usage:
@@ -131,14 +131,14 @@ def _group_ranks(name: str, text: Column, scored: np.ndarray, report: Report) ->
     return np.argsort(sort_order(values)).astype(np.int32)[codes]
 
 
-def _time_ranks(name: str, text: Column, separator: str, report: Report) -> np.ndarray:
+def _time_ranks(name: str, text: Column, separator: str, scored: np.ndarray, report: Report) -> np.ndarray:
     values, codes = distinct(text)
     moments = read_moments(pc.replace_substring_regex(values, r"^(\d{4}-\d\d)$", r"\1-01"))
     if not moments.valid.any():
-        times = read_numbers(name, text, report, separator=separator)
+        times = read_numbers(name, text, report, separator=separator, needed=scored)
     else:
         fix = "Write dates as year-month-day, such as 2024-01-31."
-        report.cells("not_dates", name, ~moments.valid[codes], "without a readable date", text, fix)
+        report.cells("not_dates", name, scored & ~moments.valid[codes], "without a readable date", text, fix)
         what = "whose date could be day first or month first"
         report.cells("ambiguous_dates", name, moments.ambiguous[codes], what, text, fix)
         if not moments.comparable_with(moments):

@@ -27,3 +27,8 @@ class MetricFailure(Exception):
 
 class ParticipantVisibleError(Exception):
     """Raised by a custom metric to refuse a submission, with a message for the competitor."""
+
+
+def not_text() -> InvalidFile:
+    cause = "The file is not text in UTF-8 or UTF-16, so its accented letters or symbols cannot be read for certain."
+    return InvalidFile(f'{cause} Save it as CSV in UTF-8 (in Excel, "CSV UTF-8"), as .xlsx or as Parquet.', "not_text")

@@ -1,16 +1,17 @@
 """Parses CSV and its relatives with Arrow."""
 
+import re
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
-from scoring.buffers import is_empty, to_arrow, to_numpy
-from scoring.errors import InvalidFile
+from scoring.buffers import Column, is_empty, matches, to_arrow, to_numpy
+from scoring.errors import InvalidFile, not_text
 from scoring.files.header import SEPARATORS, Header, find_header
 from scoring.files.sheet import Request, Sheet, select
-from scoring.files.unpack import not_text
-from scoring.problems import count, quote, some
+from scoring.problems import Report, count, quote, some
 
 LONGEST_ROW = 16 << 20
 _THREADS_FROM = 96 << 10
@@ -33,22 +34,45 @@ def read_delimited(data: pa.Buffer, request: Request) -> Sheet:
         raise no_rows()
     if len(body) > 16 * len(places) * request.limits.rows:
         request.limits.check_rows(_line_count(body))
-    types = {
-        place: pa.float64() if name in request.numbers else pa.string()
-        for place, name in zip(places, names, strict=True)
-    }
+    if header.padded:
+        body = _without_padding(body, header.separator)
+        notes.append("Ignored the spaces around the separators.")
+    # Between semicolons only a number's spelling tells its notation.
+    numbers = frozenset() if header.separator == ";" else request.numbers
+    types = {place: pa.float64() if name in numbers else pa.string() for place, name in zip(places, names, strict=True)}
+    spill = [place + 1 for place in places if types[place] == pa.float64() and _precedes_nameless(header, place)]
+    types |= dict.fromkeys(spill, pa.string())
     try:
         sheet.columns = _parse(body, header, types, multiline=not request.numbers).columns
     except pa.ArrowInvalid:
-        _parse_with_care(body, header, places, sheet)
+        _parse_with_care(body, header, list(types), sheet)
     request.limits.check_rows(len(sheet))
+    for place in reversed(spill):
+        _check_no_decimals(sheet.columns.pop(), header.names[place - 1], sheet)
     _check_last_quote(sheet, tail)
-    if header.spaced_quotes:
-        sheet.columns = [
-            pc.replace_substring_regex(column, r'^ +"(.*)" *$', r"\1") if column.type == pa.string() else column
-            for column in sheet.columns
-        ]
     return sheet
+
+
+def _as_one_value(body: pa.Buffer, kind: pa.DataType) -> pa.Array:
+    return pa.Array.from_buffers(kind, 1, [None, to_arrow(np.array([0, len(body)])).buffers()[1], body])
+
+
+def _without_padding(body: pa.Buffer, separator: str) -> pa.Buffer:
+    """Arrow would keep the spaces, and take a quote after them for text."""
+    cell_start = rf' *([{re.escape(separator)}\r\n]|^) *("(?:[^"]|"")*")?'
+    return pc.replace_substring_regex(_as_one_value(body, pa.large_binary()), cell_start, r"\1\2")[0].as_buffer()
+
+
+def _precedes_nameless(header: Header, place: int) -> bool:
+    return header.separator == "," and header.names[place + 1 : place + 2] == [""]
+
+
+def _check_no_decimals(nameless: Column, name: str, sheet: Sheet) -> None:
+    """Where rows end in a comma, 3,5 fits the header as 3 and a 5 that nobody reads."""
+    report = Report(sheet.row_number)
+    what, fix = "followed by digits in a column without a name", "Write numbers with a decimal point, or name it."
+    report.cells("ragged_rows", name, matches(nameless, r"\d+"), what, nameless, fix)
+    report.refuse_if_any()
 
 
 def no_rows() -> InvalidFile:
@@ -101,9 +125,8 @@ class _Ragged:
 
 def _parse_with_care(body: pa.Buffer, header: Header, places: list[int], sheet: Sheet) -> None:
     """Everything as text and on one thread, where Arrow can tell the number of a row that does not fit."""
-    offsets = to_arrow(np.array([0, len(body)])).buffers()[1]
     try:
-        pa.Array.from_buffers(pa.large_string(), 1, [None, offsets, body]).validate(full=True)
+        _as_one_value(body, pa.large_string()).validate(full=True)
     except pa.ArrowInvalid as error:
         raise not_text() from error
     ragged = _Ragged(header.separator)

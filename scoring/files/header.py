@@ -9,9 +9,8 @@ from itertools import islice
 
 import pyarrow as pa
 
-from scoring.errors import InvalidFile
+from scoring.errors import InvalidFile, not_text
 from scoring.files.sheet import locate
-from scoring.files.unpack import not_text
 from scoring.values.text import NOT_A_NUMBER
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "vertical bars", " ": "spaces"}
@@ -32,8 +31,8 @@ class Header:
     offset: int
     rows: list[list[str]]
     has_title: bool
-    # Whether a space stands between separator and quote, where Arrow takes the quote for text.
-    spaced_quotes: bool
+    # Whether spaces follow the separators, as part of no cell.
+    padded: bool
 
 
 class _Start:
@@ -65,8 +64,16 @@ class _Start:
                 names = ["", *names]
         offset = len(self.text[: self.ends[index]].encode(errors="surrogateescape"))
         names = [name.encode(errors="surrogateescape").decode(errors="replace") for name in names]
-        spaced = bool(re.match(f'(?:"[^"]*"|[^"\r\n]*){re.escape(self.separator)} +"', self.text[self.ends[index] :]))
-        return Header(names, self.separator, index, offset, rows, any(map(_filled, self.records[:index])), spaced)
+        has_title = any(map(_filled, self.records[:index]))
+        return Header(names, self.separator, index, offset, rows, has_title, self._is_padded(index))
+
+    def _is_padded(self, index: int) -> bool:
+        below = self.text[self.ends[index] : self.ends[-1]]
+        if self.separator == " " or f"{self.separator} " not in below:
+            return False
+        records = csv.reader(io.StringIO(below, newline=""), delimiter=self.separator)
+        cells = [cell for record in records for cell in record[1:] if cell]
+        return bool(cells) and (all(cell[0] == " " for cell in cells) or any(re.match(' +"', cell) for cell in cells))
 
     def _has_row_names(self, index: int, row: list[str]) -> bool:
         """R's write.table starts each row with a quoted number, which has no place in the header."""

@@ -7,12 +7,12 @@ from pathlib import Path
 import pyarrow as pa
 
 from scoring.buffers import is_empty
-from scoring.errors import InvalidFile
+from scoring.errors import InvalidFile, not_text
 from scoring.files.delimited import drop_blank_rows, no_rows, read_delimited
 from scoring.files.header import HEAD_BYTES, SEARCHED_ROWS, find_header, is_number
 from scoring.files.parquet import read_parquet
 from scoring.files.sheet import Request, Sheet
-from scoring.files.unpack import not_text, unpack
+from scoring.files.unpack import unpack
 from scoring.files.workbook import table_sheet
 from scoring.problems import quote_all
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 
 from scoring.buffers import Column
-from scoring.errors import InvalidFile
+from scoring.errors import InvalidFile, not_text
 from scoring.problems import quote, quote_all
 
 MAX_UPLOAD_BYTES = 500 << 20
@@ -66,8 +66,9 @@ class Sheet:
 
 
 def name_key(name: str) -> str:
-    """A column name without its letter case, spaces and underscores."""
-    return re.sub(r"[\s_\ufeff]+", "", unicodedata.normalize("NFKC", name)).casefold()
+    """A column name without its letter case, spaces, underscores and R's dots between words. A class 1.0 is 1."""
+    key = re.sub(r"[\s_\ufeff]+|(?<=[^\W\d])\.(?=[^\W\d])", "", unicodedata.normalize("NFKC", name)).casefold()
+    return key.removesuffix(".0") if key[:-2].lstrip("-").isdigit() else key
 
 
 def is_unnamed(name: str) -> bool:
@@ -102,6 +103,8 @@ def select(header: list[str], request: Request, notes: list[str]) -> list[int]:
         return list(range(len(header)))
     found = dict(zip(request.columns, locate(header, request.columns), strict=True))
     if missing := [name for name, places in found.items() if not places]:
+        if any("\ufffd" in name for name in header) and not "".join(missing).isascii():
+            raise not_text()
         fix = f"Start the file with a header row that names {quote_all(list(request.columns))}."
         if missing == [request.columns[0]] and is_unnamed(header[0]):
             fix = f"If the unnamed first column holds the ids, name it {quote(missing[0])}."

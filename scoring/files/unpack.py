@@ -10,7 +10,7 @@ from typing import Any, Literal
 
 import pyarrow as pa
 
-from scoring.errors import InvalidFile
+from scoring.errors import InvalidFile, not_text
 from scoring.files.sheet import MAX_UPLOAD_BYTES, Limits
 from scoring.problems import quote_all
 
@@ -111,8 +111,3 @@ def _as_utf8(data: pa.Buffer, limits: Limits, text_bytes: int | None) -> pa.Buff
         return _drain(pa.transcoding_input_stream(pa.BufferReader(data), encoding, "utf-8"), limits, text_bytes)
     except UnicodeError as error:
         raise not_text() from error
-
-
-def not_text() -> InvalidFile:
-    forms = "Save it as CSV in UTF-8, as Parquet or as .xlsx; gzip and zip are fine too."
-    return InvalidFile(f"The file is not text in UTF-8 or UTF-16. {forms}", "not_text")

@@ -8,14 +8,15 @@ from scoring.buffers import Column, distinct, take, texts
 from scoring.errors import InvalidFile
 from scoring.problems import quote, quote_all
 from scoring.targets.base import Answers, Compiled, Layout
-from scoring.values.labels import is_numeric, label_key, label_order
+from scoring.values.labels import is_fraction, is_numeric, label_key, label_order
 from scoring.values.text import NOT_A_NUMBER
 
 _NEGATIVE_POSITIVE = [("0", "1"), ("-1", "1"), ("no", "yes"), ("n", "y"), ("f", "t"), ("negative", "positive")]
+_ENOUGH_TO_TELL_A_STRAY = 100
 
 
-def keeps_case(classes: list[str]) -> bool:
-    """Letter case counts only where the organizer has listed two labels that differ in nothing else."""
+def spelling_counts(classes: list[str]) -> bool:
+    """Only where the organizer has listed two labels that differ in nothing else, such as a and A, or 1.1 and 1.10."""
     return len({label_key(label) for label in classes}) < len(classes)
 
 
@@ -33,9 +34,9 @@ def compile_classes(answers: Answers, name: str, cells: Column, binary: bool = F
     listed = bool(answers.labels) or len(classes) == 2
     if binary:
         classes, listed = _positive_last(name, classes, answers.params.get("positive")), True
-    keep_case = keeps_case(classes)
-    code_of = {label_key(label, keep_case): code for code, label in enumerate(classes)}
-    keys = [label_key(spelling, keep_case) for spelling in spellings]
+    exact = spelling_counts(classes)
+    code_of = {label_key(label, exact): code for code, label in enumerate(classes)}
+    keys = [label_key(spelling, exact) for spelling in spellings]
     codes = np.array([code_of.get(key, -1) for key in keys], np.int32)[rows]
     empty = np.array([not key for key in keys])[rows]
     report.cells("empty_values", name, answers.scored & empty, "with no value", None)
@@ -45,26 +46,34 @@ def compile_classes(answers: Answers, name: str, cells: Column, binary: bool = F
     else:
         fix = "If that is a class, give the list of labels."
         report.cells("missing_values", name, outside, "with a missing value among numeric labels", cells, fix)
+        words = answers.scored & (codes >= 0) & ~np.array(list(map(is_numeric, keys)))[rows]
+        if words.sum() == 1 and answers.scored.sum() >= _ENOUGH_TO_TELL_A_STRAY:
+            report.cells("unknown_labels", name, words, "with a word among numeric labels", cells, fix)
     return Compiled(Layout([name], classes, listed), [take(texts(spellings), rows)], codes)
 
 
 def _listed(labels: list[str]) -> list[str]:
     classes = [str(label).strip() for label in labels]
-    if not all(classes) or len({label_key(label, keep_case=True) for label in classes}) < len(classes):
+    if not all(classes) or len({label_key(label, exact=True) for label in classes}) < len(classes):
         raise InvalidFile(f"The list of labels, {quote_all(classes)}, has an empty or repeated one.", "bad_labels")
     return classes
 
 
 def _found(name: str, spellings: list[str], used: np.ndarray) -> list[str]:
     found: dict[str, str] = {}
-    for spelling in sorted((text for text, use in zip(spellings, used, strict=True) if use and text), key=_plainest):
-        first = found.setdefault(label_key(spelling), spelling)
-        if first != spelling and label_key(first, keep_case=True) != label_key(spelling, keep_case=True):
+    ordered = sorted((text for text, use in zip(spellings, used, strict=True) if use and text), key=_plainest)
+    keys = list(map(label_key, ordered))
+    present = [key for key in keys if not is_missing(key)]
+    numeric = bool(present) and all(map(is_numeric, present))
+    # Among whole numbers 1.0 is 1. Among codes, 1.1 and 1.10 may be two classes.
+    whole_numbers = numeric and not any(map(is_fraction, present))
+    for key, spelling in zip(keys, ordered, strict=True):
+        first = found.setdefault(key, spelling)
+        if not whole_numbers and label_key(first, exact=True) != label_key(spelling, exact=True):
             cause = f"Column {quote(name)} has both {quote(first)} and {quote(spelling)}."
             fix = "Give the list of labels, with one of them if they are the same class and both if they are not."
             raise InvalidFile(f"{cause} {fix}", "ambiguous_labels")
-    present = [key for key in found if not is_missing(key)]
-    keys = present if present and all(map(is_numeric, present)) else list(found)
+    keys = list(set(present) if numeric else found)
     return [key if is_numeric(found[key]) else found[key] for key in sorted(keys, key=label_order)]
 
 
@@ -73,7 +82,7 @@ def _plainest(spelling: str) -> tuple[int, str]:
 
 
 def _positive_last(name: str, classes: list[str], positive: str | None) -> list[str]:
-    keys = [label_key(label, keeps_case(classes)) for label in classes]
+    keys = [label_key(label, spelling_counts(classes)) for label in classes]
     if keys in ([], ["0"], ["1"]):
         classes = keys = ["0", "1"]
     if len(classes) != 2:
@@ -82,7 +91,7 @@ def _positive_last(name: str, classes: list[str], positive: str | None) -> list[
     if positive is None:
         key = next((pair[1] for pair in _NEGATIVE_POSITIVE if set(pair) == set(keys)), None)
     else:
-        key = label_key(positive, keeps_case(classes))
+        key = label_key(positive, spelling_counts(classes))
     if key not in keys:
         fix = f'Set the metric\'s parameter "positive" to {quote(classes[0])} or {quote(classes[1])}.'
         raise InvalidFile(f"It is not clear which class in column {quote(name)} is positive. {fix}", "ambiguous_labels")

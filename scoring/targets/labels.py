@@ -13,7 +13,7 @@ from scoring.errors import InvalidFile
 from scoring.files.sheet import Sheet
 from scoring.problems import Report, quote, quote_all
 from scoring.targets.base import Answers, Compiled, Layout, Target
-from scoring.targets.classes import compile_classes, is_missing, keeps_case
+from scoring.targets.classes import compile_classes, is_missing, spelling_counts
 from scoring.values.labels import is_fraction, is_numeric, label_key
 
 _MANY = 1000
@@ -21,8 +21,8 @@ _MANY = 1000
 
 @lru_cache(maxsize=16)
 def _codes(classes: tuple[str, ...]) -> tuple[dict[str, int], bool]:
-    keep_case = keeps_case(list(classes))
-    return {label_key(label, keep_case): code for code, label in enumerate(classes)}, keep_case
+    exact = spelling_counts(list(classes))
+    return {label_key(label, exact): code for code, label in enumerate(classes)}, exact
 
 
 def _spellings(layout: Layout, cells: Column) -> tuple[pa.Array, np.ndarray]:
@@ -74,8 +74,8 @@ class Labels(Target):
         name, cells = sheet.names[1], sheet.columns[1]
         values, rows = _spellings(layout, cells)
         spellings = values.to_pylist()
-        code_of, keep_case = _codes(tuple(layout.classes))
-        keys = [label_key(spelling, keep_case) for spelling in spellings]
+        code_of, exact = _codes(tuple(layout.classes))
+        keys = [label_key(spelling, exact) for spelling in spellings]
         faults = [self._fault(layout, key, code_of) for key in keys]
         choices = f"Use {quote_all(layout.classes)}." if layout.listed else ""
         for code, what, fix in (

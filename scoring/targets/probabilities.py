@@ -13,6 +13,7 @@ from scoring.problems import Report, quote, quote_all, some
 from scoring.targets.base import Answers, Compiled, Layout, Target
 from scoring.targets.classes import compile_classes
 from scoring.targets.numbers import Numbers, read_columns, stacked
+from scoring.values.labels import is_numeric, label_key
 from scoring.values.numbers import Range, read_numbers
 
 PROBABILITY = Range(0, 1, fix="Predict probabilities from 0 to 1, not percentages or raw model outputs.")
@@ -27,6 +28,10 @@ def _indicators(answers: Answers) -> list[np.ndarray]:
         answers.report.cells("out_of_range", name, other, "with a value other than 0 or 1", cells)
         columns.append(values)
     return columns
+
+
+def _are_shares(classes: list[str]) -> bool:
+    return all(is_numeric(key) and 0 <= float(key) <= 1 for key in map(label_key, classes))
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,9 @@ class ClassScores(Target):
             earlier = len(answers.report.problems)
             compiled = compile_classes(answers, name, cells)
             layout = compiled.layout
+            if not answers.labels and len(layout.classes) > 2 and _are_shares(layout.classes):
+                cause = f"Column {quote(name)} holds probabilities, and this metric needs each row's true class."
+                raise InvalidFile(f"{cause} If these are the classes, give the list of labels.", "undefined_metric")
             if len(layout.classes) > MOST_CLASSES:
                 raise InvalidFile(f"Column {quote(name)} has more than {MOST_CLASSES:,} classes.", "too_many_columns")
             if len(layout.classes) > (2 if self.single else 1):

@@ -13,8 +13,11 @@ from scoring.values.text import NOT_A_NUMBER
 
 PLAIN = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _SPACES = "[ \xa0\u202f'’]"
-_WITH_POINT = rf"{PLAIN}|[-+]?[1-9]\d{{0,2}}(?:(?:,|{_SPACES})\d{{3}})+(?:\.\d*)?"
-_WITH_COMMA = rf"[-+]?(?:\d+,?\d*|,\d+)(?:[eE][-+]?\d+)?|[-+]?[1-9]\d{{0,2}}(?:(?:\.|{_SPACES})\d{{3}})+(?:,\d*)?"
+_WITH_POINT = rf"{PLAIN}|[-+]?[1-9]\d{{0,2}}(?:(?:,\d{{3}})+|(?:{_SPACES}\d{{3}})+)(?:\.\d*)?"
+_WITH_COMMA = (
+    r"[-+]?(?:\d+,?\d*|,\d+)(?:[eE][-+]?\d+)?"
+    rf"|[-+]?[1-9]\d{{0,2}}(?:(?:\.\d{{3}})+|(?:{_SPACES}\d{{3}})+)(?:,\d*)?"
+)
 
 
 @dataclass(frozen=True)
@@ -42,11 +45,11 @@ def read_numbers(
     needed: np.ndarray | None = None,
 ) -> np.ndarray:
     """The column as floats. Reports each cell (of the `needed` rows) that is not a finite number in range."""
-    values = _as_floats(name, cells, report, separator)
+    checked = np.ones(len(cells), bool) if needed is None else needed
+    values = _as_floats(name, cells, report, separator, checked)
     extremes = np.array([values.min(), values.max()])
     if np.isfinite(extremes).all() and not allowed.below(extremes[0]) and extremes[1] <= allowed.high:
         return values
-    checked = np.ones(len(values), bool) if needed is None else needed
     finite = np.isfinite(values)
     if cells.type == pa.string():
         trimmed = pc.utf8_trim_whitespace(cells)
@@ -73,34 +76,39 @@ def plain_floats(cells: Column) -> np.ndarray | None:
     return None
 
 
-def _as_floats(name: str, cells: Column, report: Report, separator: str) -> np.ndarray:
-    """NaN stands for each cell that is no number."""
+def _as_floats(name: str, cells: Column, report: Report, separator: str, checked: np.ndarray) -> np.ndarray:
+    """NaN stands for each cell that is no number. The `checked` rows alone decide the notation."""
     if cells.type == pa.float64():
         return np.where(to_numpy(cells.is_null()), np.nan, to_numpy(cells)) if cells.null_count else to_numpy(cells)
-    if (values := plain_floats(cells)) is not None:
+    # Semicolons are the sign of a country where the comma marks decimals, and the point thousands.
+    continental = separator == ";"
+    has_points = continental and to_numpy(pc.match_substring(cells, ".")).any()
+    may_be_thousands = has_points and matches(cells[:16], _WITH_COMMA)[checked[:16]].all()
+    if not may_be_thousands and (values := plain_floats(cells)) is not None:
         return values
-    comma_note = f"Read the commas in column {quote(name)} as decimal marks."
-    comma_is_usual = separator == ";" and not to_numpy(pc.match_substring(cells, ".")).any()
-    if comma_is_usual and (values := plain_floats(pc.replace_substring(cells, ",", "."))) is not None:
+    comma_note = f"Read the numbers in column {quote(name)} with commas as decimal marks."
+    if continental and not has_points and (values := plain_floats(pc.replace_substring(cells, ",", "."))) is not None:
         report.note(comma_note)
         return values
     text = pc.replace_substring(pc.utf8_trim_whitespace(cells), "−", "-")
-    if matches(text, "(?i:true|false)").all():
+    if (is_flag := matches(text, "(?i:true|false)"))[checked].all():
         report.note(f"Read TRUE and FALSE in column {quote(name)} as 1 and 0.")
-        return matches(text, "(?i:true)").astype(float)
+        return np.where(is_flag, matches(text, "(?i:true)"), np.nan)
     point, comma = matches(text, _WITH_POINT), matches(text, _WITH_COMMA)
-    only_point, only_comma = (point & ~comma).sum(), (comma & ~point).sum()
-    if only_comma > only_point:
+    only_point, only_comma = (checked & point & ~comma).sum(), (checked & comma & ~point).sum()
+    commas, points = (checked & point & to_numpy(pc.match_substring(text, mark)) for mark in ",.")
+    unsettled = not only_point and not only_comma
+    if only_comma > only_point or (unsettled and continental and commas.any() and not points.any()):
         report.note(comma_note)
         readable, text = comma, pc.replace_substring(pc.replace_substring(text, ".", ""), ",", ".")
     else:
-        readable, grouped = point, point & to_numpy(pc.match_substring(text, ","))
-        if not only_point:
-            fix = "Write numbers with a decimal point and no thousands separator."
-            report.cells(
-                "ambiguous_numbers", name, grouped, "where a comma could mean decimals or thousands", cells, fix
-            )
-        elif grouped.any():
+        readable = point
+        if unsettled:
+            for mark, unclear in ("comma", commas), ("point", points & continental):
+                what = f"where a {mark} could mean decimals or thousands"
+                fix = "Write numbers with no thousands separator, and with other than three decimals."
+                report.cells("ambiguous_numbers", name, unclear, what, cells, fix)
+        elif commas.any():
             report.note(f"Read the commas in column {quote(name)} as thousands separators.")
     values = np.full(len(cells), np.nan)
     digits = pc.replace_substring_regex(text.filter(to_arrow(readable)), f",|{_SPACES}", "")

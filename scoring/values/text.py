@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from scoring.buffers import Column, distinct, take, texts, to_numpy
 
 # How pandas, R, databases and spreadsheets write a missing or infinite number.
-NOT_A_NUMBER = r"(?i:[-+]?(?:nan|inf|infinity)|na|n/a|#n/a|<na>|null|none)"
+NOT_A_NUMBER = r"(?i:[-+]?(?:nan|inf|infinity)|na|n/a|#n/a|<na>|null|none|#(?:div/0|value|ref|num)!|#name\?)"
 
 
 def composed(column: Column) -> Column:

@@ -156,3 +156,12 @@ def test_a_plan_that_does_not_fit_names_the_choice_and_the_cause(tmp_path, chang
 def test_a_table_too_small_to_split_is_refused(tmp_path, text):
     with pytest.raises(InvalidFile, match=r"only one column|at least 10"):
         prepared(tmp_path, text)
+
+
+def test_spaces_after_separators_give_the_same_files(tmp_path):
+    table = customers() | {"note": ["plain", "a, b", 'say "c", d', " kept "] * 100}
+    clean = made(tmp_path, table, target="plan")
+    table["note"] = ["plain", '"a, b"', '"say ""c"", d"', '" kept "'] * 100
+    rows = [table, *zip(*table.values(), strict=True)]
+    spaced = made(tmp_path, "".join(", ".join(map(str, row)) + "\r\n" for row in rows), target="plan")
+    assert (spaced.train, spaced.test, spaced.solution) == (clean.train, clean.test, clean.solution)
