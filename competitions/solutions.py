@@ -102,6 +102,9 @@ def public_facts(competition: Competition) -> dict[str, Any] | None:
     return {
         "submission_columns": summary["submission_columns"],
         "rows": summary["rows"],
+        "weight_column": summary["weight_column"],
+        # Only a list that the organizer set: one found in the solution would depend on the private rows.
+        "labels": competition.solution.options.get("labels"),
         "public_percent": round(100 * summary["public_rows"] / scored),
     }
 

@@ -135,10 +135,8 @@ def _text_gaps(task: Task) -> dict[str, str]:
 
 def _about_weights(task: Task) -> str:
     if not task.weight_column:
-        return "Here every row counts the same. If the competition weighs rows by a column, name it as `WEIGHT` above."
+        return "Every row counts the same, here as on the leaderboard."
     name = code_span(task.weight_column)
     if _weight(task) is None:
         return f"The leaderboard weighs rows by {name}. The training data lacks it, so here every row counts the same."
-    if task.weight_is_assumed:
-        return f"This notebook assumes that rows are weighed by {name}. If they are not, set `WEIGHT = None` above."
     return f"Rows are weighed by {name}, here as on the leaderboard."

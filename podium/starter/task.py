@@ -9,8 +9,6 @@ from podium.starter.pairing import Pair, find_pair, no_notebook
 from podium.starter.recipes import SCORES, Recipe
 from podium.starter.tables import table_in
 from scoring import METRICS
-from scoring.targets.classes import is_missing
-from scoring.values.labels import is_numeric, label_key
 
 
 @dataclass(frozen=True)
@@ -23,7 +21,6 @@ class Task:
     labels: list[str] | None
     # The column by which the metric weighs rows, as the solution names it.
     weight_column: str | None
-    weight_is_assumed: bool
 
 
 def find_task(viewer: Viewer) -> Task:
@@ -41,11 +38,5 @@ def find_task(viewer: Viewer) -> Task:
     metric = METRICS[competition.metric]
     recipe = Recipe(metric, metric.check_params(competition.metric_params), columns)
     pair = find_pair(list(filter(None, map(table_in, files))), id_column, columns, recipe.kind == "probabilities")
-    labels = (pair.answers.labels or columns) if recipe.kind == "probabilities" else facts.get("labels")
-    if recipe.kind == "grades" and not labels:
-        grades = map(label_key, pair.answers.table.cells(pair.answers.columns[0]))
-        if not all(is_numeric(grade) or is_missing(grade) for grade in grades):
-            raise no_notebook("its grades are words, and their order is not published.")
-    assumed = pair.train.find("exposure") if metric.family == "Insurance" else None
-    weight_column = facts.get("weight_column", assumed)
-    return Task(competition, recipe, pair, id_column, labels, weight_column, "weight_column" not in facts)
+    labels = (pair.answers.labels or columns) if recipe.kind == "probabilities" else facts["labels"]
+    return Task(competition, recipe, pair, id_column, labels, facts["weight_column"])

@@ -5,11 +5,23 @@
   const token = (name) => getComputedStyle(document.documentElement).getPropertyValue(name).trim();
   const number = (value) => Number(value.toPrecision(8)).toString();
 
+  // Ticks on round minutes, hours or days of the reader's clock.
+  function roundTimes(scale) {
+    const room = Math.max(2, scale.chart.width / 150);
+    const minutes = [1, 5, 15, 30, 60, 180, 360, 720, 1440, 2880, 10080, 40320, 524160];
+    const step = 60000 * minutes.find((size) => (scale.max - scale.min) / 60000 / size <= room);
+    const offset = new Date(scale.min).getTimezoneOffset() * 60000;
+    scale.ticks = [];
+    for (let value = Math.ceil((scale.min - offset) / step) * step + offset; value <= scale.max; value += step) scale.ticks.push({ value });
+    if (!scale.ticks.length) scale.ticks.push({ value: scale.min });
+  }
+
   function axis({ title, time, whole, ...rest }) {
-    const ticks = time ? { callback: (value) => clock.format(value), maxTicksLimit: 5, maxRotation: 0 } : {};
+    const ticks = time ? { callback: (value) => clock.format(value), maxRotation: 0 } : {};
     return {
       type: "linear",
       bounds: time ? "data" : "ticks",
+      afterBuildTicks: time ? roundTimes : undefined,
       title: { display: Boolean(title), text: title },
       ticks: whole ? { precision: 0 } : ticks,
       grid: { color: token("--bs-border-color") },

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 PASSWORD = "correct horse battery"
 WIDE, PHONE = {"width": 1280, "height": 900}, {"width": 390, "height": 800}
+SIZES = {"phone": PHONE, "wide": WIDE}
 
 expect.set_options(timeout=30_000)
 
@@ -115,10 +116,10 @@ class Visitor:
         rows = self.page.locator("table.board tbody tr:not(.benchmark)")
         return list(zip(rows.locator("bdi").all_inner_texts(), rows.locator(".score").all_inner_texts(), strict=True))
 
-    def photograph(self, name):
+    def photograph(self, name, sizes=SIZES):
         """Save the page wide and phone-sized, if SCREENSHOTS names a folder."""
         if folder := os.environ.get("SCREENSHOTS"):
-            for size, viewport in {"phone": PHONE, "wide": WIDE}.items():
+            for size, viewport in sizes.items():
                 self.page.set_viewport_size(viewport)
                 self.page.wait_for_timeout(150)
                 self.page.screenshot(path=Path(folder, f"{name}-{size}.png"), full_page=True, animations="disabled")

@@ -21,7 +21,7 @@ from submissions import from_table
 from tests.builders import join, make_user, submit, upload
 from tests.from_table.tables import as_csv, customers, from_csv
 
-pytestmark = [pytest.mark.django_db, pytest.mark.urls("tests.from_table.urls")]
+pytestmark = pytest.mark.django_db
 TABLE = customers()
 LEAKY = TABLE | {"closed": TABLE["churn"]}
 BASICS = {"title": "Churn", "starts_at": "2020-01-01T00:00Z", "ends_at": "2100-01-01T00:00Z"}

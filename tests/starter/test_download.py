@@ -19,7 +19,7 @@ from tests.builders import join, make_competition, make_user
 from tests.services import site_environment
 from tests.starter.contests import notebook_for, public_score, publish, run, tables
 
-pytestmark = [pytest.mark.django_db, pytest.mark.urls("tests.starter.urls")]
+pytestmark = pytest.mark.django_db
 
 
 def contest(solution=None, **settings):

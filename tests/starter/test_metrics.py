@@ -87,27 +87,13 @@ def test_exposure_weighs_the_rows(tmp_path):
     assert variables["weights"].tolist() == tables()[0]["exposure"].tolist()
 
 
-def test_published_labels_order_grades_that_are_words(tmp_path, monkeypatch):
-    order, facts = ["cat", "None", "007"], solutions.public_facts
-    monkeypatch.setattr(
-        solutions, "public_facts", lambda it: facts(it) | {"labels": order, "weight_column": "Exposure"}
-    )
+def test_published_labels_order_grades_that_are_words(tmp_path):
+    order = ["cat", "None", "007"]
     train, test, solution = tables("classes")
     viewer = publish(
         {"train.csv": train, "test.csv": test}, solution, {"labels": order}, metric="quadratic_weighted_kappa"
     )
-    variables = assert_learns(viewer, tmp_path)
-    assert (variables["LABELS"], variables["WEIGHT"]) == (order, "exposure")
-
-
-def test_grades_in_an_unknown_order_get_no_notebook(monkeypatch):
-    facts = solutions.public_facts
-    monkeypatch.setattr(solutions, "public_facts", lambda it: facts(it) | {"labels": None})
-    train, test, solution = tables("classes")
-    options = {"labels": ["cat", "None", "007"]}
-    viewer = publish({"train.csv": train, "test.csv": test}, solution, options, metric="quadratic_weighted_kappa")
-    with pytest.raises(Refusal, match="their order"):
-        notebook_for(viewer)
+    assert assert_learns(viewer, tmp_path)["LABELS"] == order
 
 
 def test_a_custom_metric_gets_no_notebook():
