@@ -171,11 +171,9 @@ SCORING_SECONDS = env.int("PODIUM_SCORING_SECONDS", 600)
 
 CELERY_BROKER_URL = REDIS_URL or "folder://localhost"
 CELERY_BROKER_TRANSPORT = None if REDIS_URL else "podium.operations.folder_transport:Transport"
-CELERY_BROKER_TRANSPORT_OPTIONS = (
-    {"socket_connect_timeout": 0.5, "socket_timeout": 2, "max_retries": 0}
-    if REDIS_URL
-    else {"folder": str(DATA_DIR / "queue")}
-)
+# Redis keeps no acknowledgements: the sweep re-sends, and one that failed would leave its worker deaf for good.
+REDIS_OPTIONS = {"ack_emulation": False, "socket_connect_timeout": 1, "socket_timeout": 2, "max_retries": 0}
+CELERY_BROKER_TRANSPORT_OPTIONS = REDIS_OPTIONS if REDIS_URL else {"folder": str(DATA_DIR / "queue")}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_DEFAULT_QUEUE = "slow"
 CELERY_TASK_QUEUES: dict[str, dict[str, str]] = {name: {"routing_key": name} for name in ("scoring", "slow")}
@@ -184,11 +182,15 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_POOL = "solo"
 CELERY_WORKER_CONCURRENCY = CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True
 CELERY_DB_REUSE_MAX = 1000
 CELERY_BEAT_SCHEDULER = "podium.operations.scheduler:OwnWorkScheduler"
 CELERY_BEAT_SCHEDULE = {
     "sweep": {"task": "submissions.tasks.sweep", "schedule": 2},
     "reveal": {"task": "leaderboard.tasks.reveal_when_due", "schedule": 2},
+    "analyses": {"task": "leaderboard.tasks.sweep_analyses", "schedule": 2},
+    "mail": {"task": "notifications.tasks.resend_mail", "schedule": 60},
+    "reminders": {"task": "podium.operations.tasks.remind", "schedule": 30},
     "pulse": {"task": "podium.operations.tasks.pulse", "schedule": 10},
     "clean up": {"task": "podium.operations.tasks.clean_up", "schedule": 3600, "options": {"queue": "slow"}},
 }

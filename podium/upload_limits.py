@@ -3,6 +3,7 @@
 import errno
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from typing import IO, Any
 
 from django.conf import settings
@@ -54,7 +55,13 @@ class UploadLimitMiddleware:
         if length := _stated_length(request):
             boundary = (request.content_params or {}).get("boundary", "") if request.content_type == MULTIPART else ""
             request._stream = WholeBody(request._stream, length, boundary)  # type: ignore[assignment]
-        return self.get_response(request)
+        response = self.get_response(request)
+        if request.content_type == MULTIPART:
+            # When parsing fails, Django leaves the spooled file to the garbage collector.
+            for handler in request.upload_handlers:
+                with suppress(OSError):
+                    handler.upload_interrupted()
+        return response
 
     def process_view(self, request: HttpRequest, view: object, args: Any, kwargs: Any) -> HttpResponse | None:
         length = _stated_length(request)

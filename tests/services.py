@@ -80,7 +80,6 @@ class Service:
         try:
             return wait_for(is_up, 180, ignoring)
         except BaseException:
-            print(self.log)
             self.stop()
             raise
 
@@ -91,6 +90,8 @@ class Service:
     def stop(self):
         if self.process:
             self.halt()
+        with suppress(FileNotFoundError):
+            print(self.log[-10_000:])  # Shown when a test fails.
         shutil.rmtree(self.folder, ignore_errors=True)
 
     def __enter__(self):

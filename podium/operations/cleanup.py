@@ -16,7 +16,9 @@ from django.utils import timezone
 from competitions.models import Competition
 from competitions.storage import keys_of
 from podium.operations.references import referenced_keys
+from submissions.from_table import drop_abandoned_tables
 from submissions.models import Arrival
+from submissions.tickets import WAITING_ROOM
 
 # A file is stored before the row that names it is written, so a young one may be about to be used.
 GRACE = timedelta(hours=24)
@@ -27,8 +29,11 @@ def clean_up() -> int:
     cutoff = timezone.now() - GRACE
     Arrival.objects.filter(received_at__lt=cutoff).delete()
     Session.objects.filter(expire_date__lt=timezone.now()).delete()
+    drop_abandoned_tables()
     # Only the folders of this database's competitions: started on the wrong database, a site must delete nothing.
     stored = {key for competition in Competition.objects.only("uid") for key in keys_of(competition)}
+    with suppress(FileNotFoundError):
+        stored |= {f"{WAITING_ROOM}/{name}" for name in default_storage.listdir(WAITING_ROOM)[1]}
     removed = 0
     for key in stored - referenced_keys(apps.get_models()):
         with suppress(FileNotFoundError):

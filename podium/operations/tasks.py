@@ -4,6 +4,7 @@ from celery import shared_task
 from django.core.cache import cache
 from django.utils.crypto import salted_hmac
 
+from competitions.reminders import remind_of_deadlines
 from podium.operations import cleanup
 
 PULSE = "scheduler-pulse"
@@ -12,6 +13,11 @@ PULSE = "scheduler-pulse"
 @shared_task
 def clean_up() -> None:
     cleanup.clean_up()
+
+
+@shared_task
+def remind() -> None:
+    remind_of_deadlines()
 
 
 @shared_task

@@ -81,10 +81,10 @@ class Contest:
         goal = len(self.sent) + count
         wait_for(lambda: len(self.sent) >= goal)
 
-    def submissions(self, user=None, **query):
+    def submissions(self, user=None):
         found = []
         for page in itertools.count(1):
-            reply = self.call("GET", "submissions/", user, params={"page": page, "page_size": 100, **query}).json()
+            reply = self.call("GET", "submissions/", user, params={"page": page, "page_size": 100}).json()
             found += reply["results"]
             if not reply["next"]:
                 return {submission["id"]: submission for submission in found}
@@ -92,7 +92,7 @@ class Contest:
     def await_scores(self, seconds=60):
         def none_pending():
             time.sleep(0.2)
-            return not self.submissions(status="pending")
+            return not self.call("GET", "submissions/", params={"status": "pending"}).json()["count"]
 
         wait_for(none_pending, seconds)
 

@@ -12,9 +12,12 @@ from kombu.transport import memory
 
 from competitions.storage import keys_of, store
 from notifications import dispatch
+from podium.celery import app
 from podium.operations import cleanup
+from podium.operations.tasks import seconds_since_pulse
 from submissions.models import Arrival
 from submissions.queue import resend_lost
+from submissions.tickets import WAITING_ROOM
 from tests import builders
 
 pytestmark = pytest.mark.django_db
@@ -36,6 +39,13 @@ def test_the_sweep_resends_what_is_lost_and_no_more(time_machine, django_capture
     assert [sweep(), sweep()] == [3, 3]
 
 
+def test_every_scheduled_job_exists_and_runs(settings):
+    app.loader.import_default_modules()
+    for entry in settings.CELERY_BEAT_SCHEDULE.values():
+        app.tasks[entry["task"]].run()
+    assert seconds_since_pulse() < 60
+
+
 def age(*paths):
     for path in paths:
         os.utime(path, (time.time() - cleanup.GRACE.total_seconds() - 60,) * 2)
@@ -47,11 +57,12 @@ def test_only_old_files_that_nothing_refers_to_are_removed():
     needed = set(keys_of(host.competition))
     orphan, young = (store(host.competition, ContentFile(b"x")).key for _ in range(2))
     of_another_database = default_storage.save(f"{'0' * 36}/{'0' * 32}", ContentFile(b"x"))
-    age(*map(default_storage.path, [*needed, orphan, of_another_database]))
+    never_submitted = default_storage.save(f"{WAITING_ROOM}/1-1-1", ContentFile(b"x"))
+    age(*map(default_storage.path, [*needed, orphan, never_submitted, of_another_database]))
     Arrival.objects.create(competition=host.competition, received_at=timezone.now() - 2 * cleanup.GRACE)
     storing = Arrival.objects.create(competition=host.competition)
 
-    assert cleanup.clean_up() == 1
+    assert cleanup.clean_up() == 2
     assert set(keys_of(host.competition)) == needed | {young}
     assert default_storage.exists(of_another_database)
     assert list(Arrival.objects.all()) == [storing]
