@@ -10,12 +10,13 @@ from pyarrow import csv
 from scoring.buffers import Column, is_empty, matches, to_arrow, to_numpy
 from scoring.errors import InvalidFile, not_text
 from scoring.files.header import SEPARATORS, Header, find_header
-from scoring.files.sheet import Request, Sheet, select
+from scoring.files.sheet import Limits, Request, Sheet, select
 from scoring.problems import Report, count, quote, some
 
 LONGEST_ROW = 16 << 20
 _THREADS_FROM = 96 << 10
 _MOST_RAGGED_ROWS = 1000
+_COUNTED_AT_ONCE = 1 << 18
 
 
 def read_delimited(data: pa.Buffer, request: Request) -> Sheet:
@@ -32,8 +33,7 @@ def read_delimited(data: pa.Buffer, request: Request) -> Sheet:
     body = data[header.offset : len(data) - len(tail) + len(tail.rstrip(b"\r\n\x1a"))]
     if not len(body):
         raise no_rows()
-    if len(body) > 16 * len(places) * request.limits.rows:
-        request.limits.check_rows(_line_count(body))
+    _check_line_count(body, len(header.names), request.limits)
     if header.padded:
         body = _without_padding(body, header.separator)
         notes.append("Ignored the spaces around the separators.")
@@ -79,9 +79,19 @@ def no_rows() -> InvalidFile:
     return InvalidFile("The file has a header but no rows below it.", "no_rows")
 
 
-def _line_count(body: pa.Buffer) -> int:
-    blocks = (body[at : at + LONGEST_ROW].to_pybytes() for at in range(0, len(body), LONGEST_ROW))
-    return sum(max(block.count(b"\n"), block.count(b"\r")) for block in blocks)
+def _check_line_count(body: pa.Buffer, width: int, limits: Limits) -> None:
+    """Before parsing, since Arrow makes a whole row of cells out of each bare line end."""
+    harmless_cells = 24 * min(limits.rows, 4_000_000)
+    if len(body) * width <= harmless_cells:
+        return
+    content = np.frombuffer(body, np.uint8)
+    blocks = (content[at : at + _COUNTED_AT_ONCE] for at in range(0, len(body), _COUNTED_AT_ONCE))
+    lines = sum(max(int(np.count_nonzero(block == end)) for end in b"\r\n") for block in blocks)
+    # With room for line breaks within cells.
+    if lines > 4 * limits.rows:
+        limits.check_rows(lines)
+    if lines * width > harmless_cells + 2 * len(body):
+        raise InvalidFile(f"Most of the file's {lines:,} rows are blank or cut short. Remove them.", "too_many_rows")
 
 
 def _parse(

@@ -10,7 +10,7 @@ from itertools import islice
 import pyarrow as pa
 
 from scoring.errors import InvalidFile, not_text
-from scoring.files.sheet import locate
+from scoring.files.sheet import Limits, locate
 from scoring.values.text import NOT_A_NUMBER
 
 SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "vertical bars", " ": "spaces"}
@@ -110,7 +110,9 @@ def _named_header(text: str, wanted: tuple[str, ...], most: int) -> Header | Non
     for separator in SEPARATORS:
         start = _Start(text, separator, most)
         for index, record in enumerate(start.records):
-            if len(record) >= len(wanted) and all(locate([name.strip() for name in record], wanted)):
+            if len(wanted) <= len(record) <= 2 * Limits.columns and all(
+                locate([name.strip() for name in record], wanted)
+            ):
                 # A short look must leave rows below the header, to show how wide they are.
                 return start.header_at(index) if index == 0 or most > 4 else None
     return None

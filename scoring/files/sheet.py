@@ -22,10 +22,13 @@ class Limits:
     rows: int = 50_000_000
     columns: int = 20_000
 
+    def too_large(self) -> InvalidFile:
+        message = f"The file holds more than {self.unpacked_bytes >> 20:,} MB of data, which is the limit here."
+        return InvalidFile(f"{message} Keep only the rows and columns that are asked for.", "too_large")
+
     def check_bytes(self, size: int) -> None:
         if size > self.unpacked_bytes:
-            message = f"The file holds more than {self.unpacked_bytes >> 20:,} MB of data, which is the limit here."
-            raise InvalidFile(f"{message} Keep only the rows and columns that are asked for.", "too_large")
+            raise self.too_large()
 
     def check_rows(self, rows: int) -> None:
         if rows > self.rows:

@@ -1,8 +1,6 @@
 """Tells a file's form from its first bytes, and takes off compression."""
 
-import gzip
 import json
-import lzma
 import zipfile
 import zlib
 from pathlib import Path, PurePosixPath
@@ -26,7 +24,7 @@ _SIGNATURES: dict[bytes, Form] = {
     b"PAR1\x15": "parquet",
     b"\xd0\xcf\x11\xe0": "workbook",
 }
-_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFile, UnicodeError, OverflowError)
+_DAMAGE = (OSError, EOFError, zlib.error, zipfile.BadZipFile, UnicodeError, OverflowError)
 
 
 def unpack(path: Path, limits: Limits, text_bytes: int | None = None) -> tuple[Form, pa.Buffer]:
@@ -44,7 +42,7 @@ def unpack(path: Path, limits: Limits, text_bytes: int | None = None) -> tuple[F
         if form in ("parquet", "workbook"):
             return form, data
         try:
-            stream = gzip.GzipFile(fileobj=pa.BufferReader(data)) if form == "gzip" else _zipped_file(data)
+            stream = pa.input_stream(data, compression="gzip") if form == "gzip" else _zipped_file(data)
             if stream is None:
                 return "workbook", data
             data = _drain(stream, limits, text_bytes)

@@ -75,6 +75,7 @@ FORMS = {
     "numpy savetxt": frame().astype(float).to_csv(index=False, float_format="%.18e"),
     "extra column of latin-1": frame().assign(remark="é\nè").to_csv(index=False).encode("latin-1"),
     "gzip": gzip.compress(CLEAN.encode()),
+    "gzip in two parts": gzip.compress(CLEAN[:20].encode()) + gzip.compress(CLEAN[20:].encode()),
     "macOS zip": zipped({"out/": "", "out/a.csv": CLEAN, "__MACOSX/out/._a.csv": "x", "out/.DS_Store": "x"}),
     "parquet": frame().to_parquet(),
     "parquet with the id as index": frame().astype({"price": "float32"}).set_index("id").to_parquet(),
@@ -138,6 +139,7 @@ REFUSED = [
     ("too_large", zipped({"a": b"0" * (40 << 20)})),
     ("too_large", pd.DataFrame({"id": pd.Categorical(["x" * 99_999] * 9999), "price": 1}).to_parquet()),
     ("too_many_rows", "id,price\n" + "1,1\n" * 1_200_000),
+    ("too_many_rows", "id,price" + ",x" * 900 + "\n" * 1_000_000 + "1,1"),
     ("too_many_columns", "id,price" + ",x" * 5000 + "\n1,1\n"),
 ]
 
@@ -163,7 +165,7 @@ def test_row_numbers_count_titles_and_blank_rows(files, solution):
 @pytest.mark.filterwarnings("error")
 def test_damaged_files_never_crash(files, solution):
     chance = random.Random(5)
-    forms = [content for name, content in FORMS.items() if "xlsx" not in name]
+    forms = [content for name, content in FORMS.items() if not name.startswith(("xlsx", "parquet"))]
     refused = 0
     for _ in range(600):
         content = chance.choice(forms)
@@ -220,3 +222,11 @@ def test_no_data_row_is_taken_for_the_header(files, content, names, rows):
 def test_a_preview_reads_only_the_start(files):
     damaged_at_the_end = gzip.compress(b"a,b\n" + b"1,2\n" * 2_000_000)[:-20]
     assert preview_table(files.write(damaged_at_the_end), 2) == (["a", "b"], [["1", "2"], ["1", "2"]])
+
+
+def test_a_parquet_footer_on_which_arrow_aborts_leaves_this_process_alive(files, solution):
+    whole = frame().to_parquet()
+    # The column becomes required, which its statistics contradict.
+    damaged = whole.replace(b"%\x02\x18\x02id", b"%\x00\x18\x02id")
+    assert damaged != whole
+    assert files.refusal(solution, damaged).code == "damaged"
