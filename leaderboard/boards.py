@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 from typing import Any
 
 from django.db.models import Func, OuterRef, Q, QuerySet, Subquery
+from django.utils.functional import cached_property
 
 from accounts.refusals import Refusal, invalid
 from accounts.validation import storable

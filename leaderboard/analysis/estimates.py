@@ -2,7 +2,8 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
+
+from django.utils.functional import cached_property
 
 import scoring
 from competitions import solutions

@@ -10,7 +10,7 @@ from accounts.refusals import Refusal
 from accounts.users import require_organizer_rights
 from podium.api.areas.competition_shapes import CompetitionDetails, NewCompetition, details
 from podium.api.endpoint import Endpoint, operation
-from podium.api.inputs import FORM_BYTES, Input, Upload
+from podium.api.inputs import FORM_BYTES, Input, JsonObject, Upload
 from podium.api.replies import reply_from
 from scoring import MAX_UPLOAD_BYTES
 from scoring.preparation.findings import Finding
@@ -45,7 +45,7 @@ class TablePlan(Input):
     target = serializers.CharField(help_text="The column to predict.", **OPEN)
     id_column = _column("Empty: the table has none, and the rows are numbered.")
     metric = serializers.CharField(**OPEN)
-    metric_params = serializers.DictField(**OPEN)
+    metric_params = JsonObject(**OPEN)
     labels = _names("The classes, from lowest to highest.")
     drop = _names("Columns to leave out. By default, those that give the target away and nameless ones.")
     replace_ids = serializers.BooleanField(help_text="By default, only if they say something of the target.", **OPEN)

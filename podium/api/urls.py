@@ -23,6 +23,7 @@ MODULES = (
     "areas.metrics",
     "areas.account",
     "areas.site",
+    "areas.pictures",
     "reference",
     "kaggle.urls",
 )

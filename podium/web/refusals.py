@@ -5,6 +5,7 @@ from collections.abc import Callable
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.shortcuts import render
+from django.views import defaults
 
 from accounts.refusals import Refusal, not_found
 
@@ -23,7 +24,7 @@ class RefusalMiddleware:
 
 
 def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    if request.path.startswith("/api/") or request.headers.get("Accept") == "application/json":
+    if _reads_json(request):
         return JsonResponse({"code": refusal.code, "message": refusal.message}, status=refusal.status)
     if refusal.status == 401 and "HX-Request" not in request.headers:
         return redirect_to_login(request.get_full_path())
@@ -38,3 +39,13 @@ def page_not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
     message = "The form has expired, or cookies are blocked. Go back, reload the page and try again."
     return refusal_page(request, Refusal("csrf", message, 403))
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if _reads_json(request):
+        return refusal_page(request, Refusal("server_error", "Something went wrong on our side. Try again.", 500))
+    return defaults.server_error(request)
+
+
+def _reads_json(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/") or request.headers.get("Accept") == "application/json"

@@ -4,7 +4,6 @@ SwaggerUIBundle({
   domNode: page,
   url: page.dataset.schema,
   validatorUrl: null,
-  deepLinking: true,
   filter: true,
   defaultModelsExpandDepth: -1,
   // The highlighter writes inline styles, which the content security policy forbids.

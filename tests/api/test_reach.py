@@ -138,7 +138,8 @@ def test_tokens_can_expire_and_be_revoked():
     soon = timezone.now() + timedelta(hours=1)
     made = api.post("me/tokens/", 201, name="notebook", expires_at=soon)
     short_lived = {"Authorization": f"Bearer {made['token']}"}
-    assert api.get("me/", headers=short_lived) == {"username": "ada", "organizer": False, "admin": False}
+    me = api.get("me/", headers=short_lived)
+    assert me == {"username": "ada", "organizer": False, "admin": False, "wants_mail": True}
     assert made["token"] not in str(api.get("me/tokens/"))
     assert api.post("me/tokens/", 400, name="forever", expires_at=None, headers=short_lived)["field"] == "expires_at"
     assert api.post("me/tokens/", 201, name="child", headers=short_lived)["expires_at"] == made["expires_at"]

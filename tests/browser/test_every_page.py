@@ -26,7 +26,7 @@ AUDIT = """async theme => {
         .map(it => `${theme}: ${it.id} at ${it.nodes[0].target}: ${it.nodes[0].failureSummary}`);
 }"""
 SITE_PAGES = "/(?!competitions/(?!new|from-table)|join/)"
-DOWNLOADS = ("download", "attachment", "notebook")
+NOT_PAGES = ("download", "attachment", "notebook", "schema")
 # It exists only while there is no admin; test_house_prices.py goes through it.
 NOT_TOURED = {"people/setup.html"}
 
@@ -59,7 +59,7 @@ class Tour:
             address = waiting.pop(0)
             match = resolve(urlsplit(address).path)
             name = "-".join([role, match.kwargs.get("slug", "site"), match.url_name or "api"])
-            if name in self.seen or any(word in name for word in DOWNLOADS):
+            if name in self.seen or any(word in name for word in NOT_PAGES):
                 continue
             self.seen.add(name)
             if (status := visitor.go(address).status) != 200:

@@ -6,16 +6,33 @@ from rest_framework import serializers
 from accounts import tokens
 from accounts.models import Token
 from accounts.refusals import invalid
+from accounts.users import update_account
+from leaderboard.profiles import Profile, profile
 from notifications import inbox
 from podium.api.endpoint import Endpoint, operation
 from podium.api.inputs import Input, Moment
 from podium.api.paging import page_of
+from podium.api.replies import reply_from
+from submissions.account_deletion import delete_account
 
 
 class Account(serializers.Serializer):
     username = serializers.CharField()
     organizer = serializers.BooleanField(source="may_organize", help_text="May create competitions.")
     admin = serializers.BooleanField(source="is_superuser")
+
+
+class OwnAccount(Account):
+    wants_mail = serializers.BooleanField(help_text="Notifications go by e-mail too, if the site sends any.")
+
+
+class AccountChange(Input):
+    username = serializers.CharField()
+    wants_mail = serializers.BooleanField()
+
+
+class Confirmation(Input):
+    username = serializers.CharField(help_text="Your own, to confirm.")
 
 
 class NewToken(Input):
@@ -45,9 +62,27 @@ class Notification(serializers.Serializer):
 
 
 class Me(Endpoint):
-    @operation("Read your account", reply=Account)
+    @operation("Read your account", reply=OwnAccount)
     def get(self) -> object:
         return self.caller.user
+
+    @operation("Change your account", body=AccountChange, reply=OwnAccount)
+    def patch(self) -> object:
+        update_account(self.caller.user, **self.body)
+        return self.caller.user
+
+
+class Deletion(Endpoint):
+    @operation("Delete your account", body=Confirmation)
+    def post(self) -> None:
+        """Your teams keep their submissions and ranks. It cannot be undone."""
+        delete_account(self.caller.user, self.body["username"])
+
+
+class Person(Endpoint):
+    @operation("Read a profile", reply=reply_from(Profile, "Profile"), anonymous=True)
+    def get(self, username: str) -> object:
+        return profile(self.caller.person, username)
 
 
 class Tokens(Endpoint):
@@ -86,6 +121,8 @@ class MarkRead(Endpoint):
 
 urlpatterns = [
     path("me/", Me.as_view()),
+    path("me/delete/", Deletion.as_view()),
+    path("people/<str:username>/", Person.as_view()),
     path("me/tokens/", Tokens.as_view()),
     path("me/tokens/<int:id>/", OneToken.as_view()),
     path("me/notifications/", Notifications.as_view()),

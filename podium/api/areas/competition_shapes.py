@@ -64,6 +64,10 @@ class TestSet(serializers.Serializer):
     submission_columns = serializers.ListField(child=serializers.CharField())
     rows = serializers.IntegerField()
     public_percent = serializers.IntegerField()
+    weight_column = serializers.CharField(allow_null=True)
+    labels = serializers.ListField(
+        child=serializers.CharField(), allow_null=True, help_text="If the organizer set any."
+    )
 
 
 class Progress(serializers.Serializer):

@@ -16,6 +16,7 @@ from accounts.refusals import Refusal, invalid
 from leaderboard.boards import Leaderboard, Row, open_board
 from leaderboard.models import Board
 from podium.api.endpoint import JOIN_CODE, Endpoint, operation
+from podium.api.inputs import Search
 from podium.api.page_cache import PageCache, Rendered
 from podium.api.paging import Page, page_of
 from podium.api.replies import reply_from
@@ -84,6 +85,21 @@ class OwnRow(BoardEndpoint):
         return HttpResponse(_json(_records(board, [row])[0]), content_type="application/json")
 
 
+class FoundRows(BoardEndpoint):
+    @operation(
+        "Search a leaderboard",
+        query=Search,
+        parameters=[BOARD, JOIN_CODE],
+        reply=page_of(BoardRow),
+        anonymous=True,
+        submit_token=True,
+    )
+    def get(self) -> object:
+        """The 1,000 best-placed teams whose name, or a member's, holds the text."""
+        board = self.board()
+        return self.page(_records(board, board.search(self.query["search"], 1000)))
+
+
 def _render(board: Leaderboard, page: Page, with_benchmarks: bool) -> Rendered:
     rows = board.with_benchmarks(page.start, page.stop) if with_benchmarks else board[page.start : page.stop]
     return Rendered(len(board), _json(_records(board, rows)))
@@ -104,5 +120,6 @@ def _utc(moment: datetime) -> str:
 
 urlpatterns = [
     path("competitions/<slug:slug>/leaderboard/", Rows.as_view()),
+    path("competitions/<slug:slug>/leaderboard/search/", FoundRows.as_view()),
     path("competitions/<slug:slug>/leaderboard/mine/", OwnRow.as_view()),
 ]

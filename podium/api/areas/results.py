@@ -5,9 +5,11 @@ from rest_framework import serializers
 
 from accounts.refusals import Refusal
 from leaderboard import ceremony, shake_up
+from leaderboard.reranking import PublicRuling, rulings_since_reveal
 from podium.api.areas.leaderboard import BoardRow
 from podium.api.endpoint import JOIN_CODE, Endpoint, operation
 from podium.api.inputs import Identifier, Input
+from podium.api.paging import page_of
 from podium.api.replies import reply_from
 
 
@@ -53,7 +55,21 @@ class BestUnpicked(Endpoint):
         raise Refusal("not_found", "Your team has no scored submission beyond its final picks.", 404)
 
 
+class Rulings(Endpoint):
+    @operation(
+        "List the rulings since the reveal",
+        parameters=[JOIN_CODE],
+        reply=page_of(reply_from(PublicRuling, "PublicRuling")),
+        anonymous=True,
+        submit_token=True,
+    )
+    def get(self) -> object:
+        """Disqualifications and reinstatements that ranked the teams anew."""
+        return self.page(rulings_since_reveal(self.viewer.competition))
+
+
 urlpatterns = [
+    path("competitions/<slug:slug>/leaderboard/rulings/", Rulings.as_view()),
     path("competitions/<slug:slug>/ceremony/", Ceremony.as_view()),
     path("competitions/<slug:slug>/ceremony/finish/", LastStep.as_view()),
     path("competitions/<slug:slug>/shake-up/", Report.as_view()),

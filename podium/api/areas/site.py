@@ -25,7 +25,7 @@ from podium.demo.removal import remove_demo
 class SiteSettings(Input, serializers.ModelSerializer):
     class Meta:
         model = Site
-        fields = ("name", "open_signup")
+        fields = ("name", "open_signup", "provider_signup")
 
 
 class Rights(Input):
