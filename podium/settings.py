@@ -223,6 +223,22 @@ ACCOUNT_SESSION_REMEMBER = True
 # A whole hall shares one address, so the limits by address are wide and those by account are tight.
 ACCOUNT_RATE_LIMITS = {"signup": "1200/m/ip", "login": "1200/m/ip", "login_failed": "600/m/ip,10/5m/key"}
 
+if OIDC_URL := env.str("PODIUM_OIDC_URL", ""):
+    INSTALLED_APPS += ["allauth.socialaccount", "allauth.socialaccount.providers.openid_connect"]
+    SOCIALACCOUNT_ADAPTER = "podium.web.provider_signup.ProviderAdapter"
+    OIDC_CLIENT = {
+        "provider_id": "provider",
+        "name": env.str("PODIUM_OIDC_NAME", "") or "your organization",
+        "client_id": env.str("PODIUM_OIDC_CLIENT_ID", ""),
+        "secret": env.str("PODIUM_OIDC_SECRET", ""),
+        "settings": {"server_url": OIDC_URL.rstrip("/"), "oauth_pkce_enabled": True},
+    }
+    if not OIDC_CLIENT["client_id"]:
+        raise CommandError("PODIUM_OIDC_URL needs PODIUM_OIDC_CLIENT_ID, which the provider gives you.")
+    SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [OIDC_CLIENT]}}
+    # Browsers apply form-action to redirects too, and a provider may sign people in on a host other than its issuer's.
+    CONTENT_SECURITY_POLICY["DIRECTIVES"]["form-action"] += ["https:", "://".join(urlsplit(OIDC_URL)[:2])]
+
 # REST
 
 REST_FRAMEWORK = api_settings.REST_FRAMEWORK

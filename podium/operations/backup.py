@@ -59,7 +59,7 @@ def restore(source: Path) -> None:
         migrations = [(app, name) for app, name in manifest["migrations"]]
         executor = MigrationExecutor(connection)
         if manifest["format"] != FORMAT or not set(migrations) <= executor.loader.graph.nodes.keys():
-            raise CommandError("This backup is from a newer release of Podium. Upgrade first.")
+            raise CommandError("This backup is from a newer release, or from a site with PODIUM_OIDC_URL. Match it.")
         if User._meta.db_table in connection.introspection.table_names() and User.objects.exists():
             raise CommandError("This site is in use. Restore into a new PODIUM_DATA_DIR or an empty database.")
         for key in manifest["files"]:

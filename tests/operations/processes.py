@@ -26,6 +26,7 @@ def alive(pids):
 
 @contextmanager
 def paused(pids):
+    """Pause them only while they are idle, or one may be holding a competition's lock."""
     for pid in pids:
         os.kill(pid, signal.SIGSTOP)
     try:

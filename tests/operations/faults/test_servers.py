@@ -39,8 +39,7 @@ def site(database, broker):
 def test_every_task_delivered_twice(site, broker):
     contest, workers = Contest(site), descendants(site, "worker scoring")
     wait_for(lambda: sum(client["cmd"] == "brpop" for client in broker.client.client_list()) == 3)
-    with contest.burst(), paused(workers):
-        contest.await_uploads(20)
+    with paused(workers), contest.burst():
         # Each copy lies next to its twin, so the two workers race for it.
         twins = [message for message in broker.client.lrange("scoring", 0, -1) for _ in range(2)]
         broker.client.rpush("scoring", *twins)

@@ -64,8 +64,7 @@ def test_slow_work_holds_up_neither_scoring_nor_the_sweep(start_site):
     rescored.call("PUT", "solution/", files={"file": ("s.csv", "id,y\n1,1\n2,1\n3,1\n4,1\n")})
     assert descendants(site, "worker slow") == [stalled_worker(site)]
 
-    with contest.burst(), paused(descendants(site, "worker scoring")):
-        contest.await_uploads()
+    with paused(descendants(site, "worker scoring")), contest.burst():
         for message in site.data_dir.glob("queue/scoring/*.json"):
             message.unlink(missing_ok=True)
     contest.assert_nothing_lost()

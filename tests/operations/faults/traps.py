@@ -3,35 +3,40 @@
 import os
 import signal
 import time
-from pathlib import Path
+from contextlib import contextmanager
+from importlib import import_module
 
 from django.apps import AppConfig
 from django.conf import settings
 
-import scoring
-
 KILLS, HANGS, STALLS_ONCE, SLOW_TO_RESCORE = 101, 102, 103, 104
 TRAPPED = {"DJANGO_SETTINGS_MODULE": "tests.operations.faults.settings"}
+
+
+def spring(path):
+    """Note the file's last line in the data folder's `scored`, and then act on its value."""
+    line, tally = path.read_text().splitlines()[-1], settings.DATA_DIR / "scored"
+    with tally.open("a") as file:
+        file.write(f"{line}\n")
+    value, times = int(line.split(",")[1]), tally.read_text().splitlines().count(line)
+    if value == KILLS:
+        os.kill(os.getpid(), signal.SIGKILL)
+    if value == HANGS or (value, times) in [(STALLS_ONCE, 1), (SLOW_TO_RESCORE, 2)]:
+        (settings.DATA_DIR / "stalled").write_text(str(os.getpid()))
+        time.sleep(600)
 
 
 class Traps(AppConfig):
     name = "tests.operations.faults"
 
     def ready(self):
-        score = scoring.Solution.score
+        grading = import_module("submissions.grading")
+        local_path = grading.local_path
 
-        def score_with_traps(solution, path):
-            text, stalled = Path(path).read_text(), settings.DATA_DIR / "stalled"
-            with (settings.DATA_DIR / "scored").open("a") as tally:
-                tally.write(text.splitlines()[-1] + "\n")
-            times = (settings.DATA_DIR / "scored").read_text().count(text.splitlines()[-1] + "\n")
-            if f",{KILLS}\n" in text:
-                os.kill(os.getpid(), signal.SIGKILL)
-            if (f",{STALLS_ONCE}\n" in text and times == 1) or (f",{SLOW_TO_RESCORE}\n" in text and times == 2):
-                stalled.write_text(str(os.getpid()))
-                time.sleep(600)
-            if f",{HANGS}\n" in text:
-                time.sleep(600)
-            return score(solution, path)
+        @contextmanager
+        def trapped_path(key):
+            with local_path(key) as path:
+                spring(path)
+                yield path
 
-        scoring.Solution.score = score_with_traps
+        grading.local_path = trapped_path
