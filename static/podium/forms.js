@@ -79,37 +79,4 @@
       });
     }
   }
-
-  // Each metric shows only its own parameters.
-  const metric = document.querySelector("select[name=metric]");
-  const showParameters = () => {
-    for (const input of document.querySelectorAll("[data-for-metrics]")) {
-      input.closest(".field").hidden = !input.dataset.forMetrics.split(" ").includes(metric.value);
-    }
-  };
-  metric?.addEventListener("change", showParameters);
-  if (metric) showParameters();
-
-  // A new competition starts in its organizer's zone. The suggested times, given in UTC, move along.
-  const zoneField = document.querySelector("form[data-guess-zone] select[name=time_zone]");
-  const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  if (zoneField && [...zoneField.options].some((option) => option.value === ownZone)) {
-    zoneField.value = ownZone;
-    for (const input of zoneField.form.querySelectorAll("[type=datetime-local]")) {
-      const moment = new Date(`${input.defaultValue}Z`);
-      if (input.defaultValue) input.value = new Date(moment - moment.getTimezoneOffset() * 60000).toISOString().slice(0, 16);
-    }
-  }
-
-  document.addEventListener("click", async (event) => {
-    for (const menu of document.querySelectorAll("details.menu[open]")) menu.open = menu.contains(event.target);
-    const button = event.target.closest("[data-copy]");
-    if (!button) return;
-    const source = document.getElementById(button.dataset.copy);
-    getSelection().selectAllChildren(source);
-    // The clipboard API exists only on https and localhost; elsewhere the text is left selected.
-    await navigator.clipboard?.writeText(source.textContent);
-    button.textContent = navigator.clipboard ? "Copied" : "Press Ctrl-C";
-    setTimeout(() => (button.textContent = "Copy"), 2000);
-  });
 })();

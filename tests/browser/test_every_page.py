@@ -19,6 +19,7 @@ from tests.browser.showroom import TRUTH, build_showroom, table
 AXE = (Path(__file__).parents[1] / "vendor/axe-core/axe.min.js").read_text()
 AUDIT = """async theme => {
     document.documentElement.dataset.bsTheme = theme;
+    document.dispatchEvent(new Event("theme-changed"));
     for (const animation of document.getAnimations()) animation.cancel();
     const only = theme === "dark" ? {runOnly: ["color-contrast", "link-in-text-block"]} : {};
     const {violations} = await axe.run({resultTypes: ["violations"], ...only});
