@@ -113,7 +113,7 @@ def measure(folder: Path, metric: str, rows: int, id_kind: str, shuffled: bool) 
     solution = write_solution(folder / "solution.csv", ids, truth, random)
     order = random.permutation(rows) if shuffled else None
     submission = write_csv(folder / "submission.csv", {"id": ids, **predicted}, order)
-    return compare(solution, submission, metric, REFERENCES[metric], rounds=int(np.clip(1_500_000 // rows, 5, 40)))
+    return compare(solution, submission, metric, REFERENCES[metric], rounds=int(np.clip(800_000 // rows, 3, 40)))
 
 
 def judge(metric: str, timings: list[tuple[bool, Timing]]) -> bool:

@@ -45,8 +45,8 @@ def ordered_pairs(flags: np.ndarray, predicted: np.ndarray, weights: np.ndarray 
         order = np.argsort(keys)
         keys, weights = keys.take(order), weights.take(order)
     is_one = (keys.astype(np.uint8) & 1).view(bool)
-    turns = np.flatnonzero((keys[1:] ^ keys[:-1]) == _ONE) + 1
-    ties = np.array([np.searchsorted(keys, keys[turns - 1]), turns, np.searchsorted(keys, keys[turns], "right")])
+    turns = ((keys[1:] ^ keys[:-1]) == _ONE).nonzero()[0] + 1
+    ties = keys.searchsorted(keys[turns - 1]), turns, keys.searchsorted(keys[turns], "right")
     if weights is None:
         places = np.flatnonzero(is_one)
         ones, zeros = len(places), len(keys) - len(places)

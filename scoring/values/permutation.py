@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from scoring.buffers import Column, chunks, positions, take, text_buffers, to_arrow, to_numpy
+from scoring.buffers import Column, chunks, positions, take, text_buffers, to_arrow, to_numpy, whole
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _MOST_WORDS = 32
@@ -26,6 +26,9 @@ class Permutations:
             return None
         if self._in_order(other):
             return slice(None)
+        if len(other) <= _ROWS_AT_ONCE:
+            # Copying a short column costs less than calling NumPy once for each of its chunks.
+            other = whole(other)
         if _text_size(other) != self._size:
             return None
         return self._by_sorting(other) if self._slots is None else self._by_number(other, *self._slots)
