@@ -51,7 +51,6 @@ class Tour:
             found.append("wider than a phone")
         page.set_viewport_size(WIDE)
         self.problems += [f"{name}: {problem}" for problem in found]
-        print(name, found, flush=True)
 
     def crawl(self, visitor, role, *addresses, within=None):
         """Each page once for a role and a competition, following the links that match `within`."""
@@ -112,7 +111,7 @@ def test_every_page_is_accessible_fits_a_phone_and_keeps_to_its_own_host(site_in
     admin.go("/competitions/from-table/")
     rows = table(TRUTH).splitlines()
     admin.choose(text_file("\n".join([f"{rows[0]},x", *(f"{row},{len(row)}" for row in rows[1:])]), "claims.csv"))
-    admin.press("Continue")
+    admin.page.wait_for_url("**/from-table/*/")
     tour.inspect(admin, "admin-table-choices")
     Site.change(open_signup=False)
     for name, address in {"closed": "/accounts/signup/", "missing": "/competitions/draft/"}.items():

@@ -54,7 +54,7 @@ class IssuedToken(TokenSummary):
 
 
 class Notification(serializers.Serializer):
-    id = serializers.IntegerField()
+    # No id: gaps in the sequence would show when organizers were told of a failure on the private rows.
     text = serializers.CharField()
     link = serializers.CharField(help_text="The path of a page on this site.")
     created_at = Moment()
