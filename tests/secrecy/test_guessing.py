@@ -29,25 +29,25 @@ def signs_in(browser, name, password, **request):
 
 
 def test_an_account_takes_ten_wrong_passwords_in_five_minutes_from_anywhere(clock, client):
-    create_user("target", PASSWORD)
+    create_user("victim", PASSWORD)
     create_user("neighbour", PASSWORD)
     for number in range(10):
-        spelling = ("target", "TARGET", " Target ")[number % 3]
+        spelling = ("victim", "VICTIM", " Victim ")[number % 3]
         assert not signs_in(client, spelling, "wrong", REMOTE_ADDR=f"192.0.2.{number}")
-    assert not signs_in(client, "target", PASSWORD)
-    assert not signs_in(client, "ｔarget", PASSWORD)
+    assert not signs_in(client, "victim", PASSWORD)
+    assert not signs_in(client, "vıctım", PASSWORD)  # PostgreSQL has the same capital for “ı” and “i”.
     assert signs_in(client, "neighbour", PASSWORD)
     clock.shift(301)
-    assert signs_in(client, "target", PASSWORD)
+    assert signs_in(client, "victim", PASSWORD)
 
 
 def test_another_host_header_buys_no_more_guesses(clock, client, settings):
     """A site without PODIUM_URL answers to any host name."""
     settings.PODIUM_URL = ""
-    create_user("target", PASSWORD)
+    create_user("victim", PASSWORD)
     for number in range(10):
-        assert not signs_in(client, "target", "wrong", headers={"Host": f"name{number}.example"})
-    assert not signs_in(client, "target", PASSWORD, headers={"Host": "another.example"})
+        assert not signs_in(client, "victim", "wrong", headers={"Host": f"name{number}.example"})
+    assert not signs_in(client, "victim", PASSWORD, headers={"Host": "another.example"})
 
 
 def test_a_room_signs_up_mistypes_and_joins_from_one_address(clock, client):
