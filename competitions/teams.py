@@ -69,7 +69,7 @@ def update_team(
 ) -> Team:
     with locked(viewer.competition):
         team = captained_team(viewer)
-        if name is not None and name != team.name:
+        if renamed := name is not None and name != team.name:
             require_not_ended(viewer.competition, "Renaming")
         if captain is not None:
             member = team.memberships.filter(user__username=storable(captain)).first()
@@ -79,7 +79,7 @@ def update_team(
         team.looking = team.looking if looking is None else looking
         team.pitch = team.pitch if pitch is None else pitch
         save_team_as(team, team.name if name is None else name)
-        announce_results(viewer.competition, ())
+        announce_results(viewer.competition, [team.pk] if renamed else ())
     return team
 
 

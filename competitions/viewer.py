@@ -2,15 +2,25 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Any
 
 from allauth.account.models import EmailAddress
-from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from accounts.models import User
 from accounts.refusals import Refusal, forbidden, not_found
 from accounts.users import Person, signed_in
 from accounts.validation import storable
 from competitions.models import Access, Admission, Competition, Membership, Role, RosterEntry, Team
+
+# Nearly every request begins with this, and the ORM takes ten times as long to write it as the database to answer.
+WITH_OWN_PLACE = """
+    SELECT *,
+        (SELECT kind FROM competitions_role WHERE competition_id = it.id AND user_id = %s) AS own_role,
+        (SELECT team_id FROM competitions_membership WHERE competition_id = it.id AND user_id = %s) AS own_team,
+        (SELECT join_code FROM competitions_event WHERE id = it.event_id) AS event_code
+    FROM competitions_competition it WHERE slug = %s
+"""
 
 
 @dataclass
@@ -56,18 +66,12 @@ class Viewer:
 
 def view(person: Person, slug: str, codes: Collection[str] = ()) -> Viewer:
     """Fetch and authorise together. To an outsider, an invite-only competition or a draft does not exist."""
-    found = Competition.objects.filter(slug=storable(slug))
-    if person.is_authenticated:
-        own = {"competition": OuterRef("pk"), "user": person.pk}
-        found = found.annotate(
-            own_role=Subquery(Role.objects.filter(**own).values("kind")),
-            own_team=Subquery(Membership.objects.filter(**own).values("team_id")),
-        )
-    competition = next(iter(found), None)
+    found = Competition.objects.raw(WITH_OWN_PLACE, [person.pk, person.pk, storable(slug)])
+    competition: Any = next(iter(found), None)
     if competition is None:
         raise not_found()
-    viewer = Viewer(competition, person, getattr(competition, "own_role", None), getattr(competition, "own_team", None))
-    viewer.has_code = bool(codes) and found.filter(_unlocked_by(codes)).exists()
+    has_code = competition.join_code in codes or competition.event_code in codes
+    viewer = Viewer(competition, person, competition.own_role, competition.own_team, has_code)
     # Most requests are settled by the row in hand; the list below is the whole rule.
     plainly = competition.launched_at and (competition.access == Access.OPEN or viewer.team_id)
     if viewer.is_staff or plainly or visible_competitions(person, codes).filter(pk=competition.pk).exists():

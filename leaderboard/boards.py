@@ -1,10 +1,10 @@
 """Reading a leaderboard. `open_board` checks access; nothing else hands out rows."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
-from django.db.models import Func, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Q
 from django.utils.functional import cached_property
 
 from accounts.refusals import Refusal, invalid
@@ -16,13 +16,10 @@ from competitions.viewer import Viewer
 from leaderboard.analysis.certainty import Certainty, certainty_of, estimates_between, noise_of
 from leaderboard.analysis.work import catch_up_estimates
 from leaderboard.medals import medal_for
-from leaderboard.models import RANK_ORDER, Board, Standing
+from leaderboard.models import Board
+from leaderboard.ranking import Placing, Ranking, ranking_of
 from submissions.models import Kind, Status
 from submissions.visibility import rounded
-
-ROW_COLUMNS = ("team", "team__name", "score", "entries", "submitted_at", "team__simulated")
-# Keeps a page number of any size within what a database takes as an offset.
-MAX_ROWS = 2**31
 
 
 @dataclass(slots=True)
@@ -82,32 +79,22 @@ class Leaderboard:
         return noise_of(self.competition) if self.board == Board.PUBLIC else None
 
     def __len__(self) -> int:
-        return self._size
+        return len(self._ranking)
 
     def __getitem__(self, positions: slice) -> list[Row]:
-        start, stop, _ = positions.indices(MAX_ROWS)
-        found = self._ordered.values_list(*ROW_COLUMNS)[start:stop]
-        return self._with_estimates([self._row(rank, *columns) for rank, columns in enumerate(found, start + 1)])
+        start, stop, _ = positions.indices(len(self))
+        return self._rows(enumerate(self._ranking.between(start, stop), start + 1))
 
     def row_of(self, team_id: int | None) -> Row | None:
-        """One query, so that the rank belongs to the score however fast the board moves."""
-        if not team_id:
-            return None
-        key, moment, submission_id = map(OuterRef, RANK_ORDER)
-        earlier = Q(submitted_at__lt=moment) | Q(submitted_at=moment, submission_id__lt=submission_id)
-        ahead = self._ordered.order_by().filter(Q(sort_key__lt=key) | earlier, sort_key__lte=key)
-        rank = Subquery(ahead.values(count=Func("id", function="COUNT"))) + 1
-        own = self._ordered.filter(team=team_id).annotate(rank=rank).values_list("rank", *ROW_COLUMNS).first()
-        return self._with_estimates([self._row(*own)])[0] if own else None
+        found = self._ranking.find(team_id) if team_id else None
+        return found and self._rows([found])[0]
 
     def search(self, text: str, most: int) -> list[Row]:
         """The best-placed teams whose name, or a member's, holds the text."""
         text = storable(text)
         members = self.competition.memberships.filter(user__username__icontains=text).values("team")
-        named = Q(team__name_key__contains=name_key(text)) | Q(team__in=members)
-        found = list(self._ordered.filter(named).values_list(*ROW_COLUMNS)[:most])
-        ranks = self._ranks() if found else {}
-        return self._with_estimates([self._row(ranks[each[0]], *each) for each in found if each[0] in ranks])
+        named = self.competition.teams.filter(Q(name_key__contains=name_key(text)) | Q(pk__in=members))
+        return self._rows(sorted(filter(None, map(self._ranking.find, named.values_list("pk", flat=True))))[:most])
 
     def benchmarks(self) -> list[tuple[int, Row]]:
         """Each benchmark, best first, with the number of teams that match or beat it."""
@@ -115,7 +102,7 @@ class Leaderboard:
         scored = marks.values_list(f"result__{self.board}", "description", "received_at")
         return [
             (
-                self._ordered.filter(sort_key__lte=self.competition.sort_key(score)).count(),
+                self._ranking.count_up_to(self.competition.sort_key(score)),
                 Row(None, None, name, rounded(self.competition, score), 1, moment),
             )
             for score, name, moment in sorted(
@@ -132,33 +119,27 @@ class Leaderboard:
                 rows.insert(ahead - start, benchmark)
         return rows
 
-    def _row(self, rank: int, team_id: int, name: str, score: float, *rest: Any) -> Row:
-        row = Row(rank, team_id, name, rounded(self.competition, score), *rest)
-        if self.board == Board.PRIVATE:
-            # A team that scored since the public ranks were read has no move to show yet.
-            row.rank_change = self._public_ranks.get(team_id, rank) - rank
-            row.medal = medal_for(rank, len(self))
-        return row
-
-    def _with_estimates(self, rows: list[Row]) -> list[Row]:
+    def _rows(self, ranked: Iterable[tuple[int, Placing]]) -> list[Row]:
+        competition = self.competition
+        rows = [
+            Row(rank, it.team_id, it.team, rounded(competition, it.score), it.entries, it.submitted_at, it.simulated)
+            for rank, it in ranked
+        ]
         if rows and self.board == Board.PRIVATE:
-            estimates = estimates_between(self.competition, rows[0].rank or 0, rows[-1].rank or 0)
-            for row in rows:
-                for name, value in estimates.get(row.team_id or 0, {}).items():
-                    setattr(row, name, value)
+            self._add_final_facts(rows)
         return rows
 
-    @property
-    def _ordered(self) -> QuerySet[Standing]:
-        return Standing.objects.filter(competition=self.competition, board=self.board).order_by(*RANK_ORDER)
+    def _add_final_facts(self, rows: list[Row]) -> None:
+        public, size = ranking_of(self.competition, Board.PUBLIC), len(self)
+        estimates = estimates_between(self.competition, rows[0].rank or 0, rows[-1].rank or 0)
+        for row in rows:
+            assert row.rank and row.team_id
+            in_public = public.find(row.team_id)
+            row.rank_change = in_public[0] - row.rank if in_public else 0
+            row.medal = medal_for(row.rank, size)
+            for name, value in estimates.get(row.team_id, {}).items():
+                setattr(row, name, value)
 
     @cached_property
-    def _size(self) -> int:
-        return self._ordered.count()
-
-    @cached_property
-    def _public_ranks(self) -> dict[int | None, int]:
-        return Leaderboard(self.competition, Board.PUBLIC)._ranks()
-
-    def _ranks(self) -> dict[int | None, int]:
-        return {team_id: rank for rank, team_id in enumerate(self._ordered.values_list("team", flat=True), 1)}
+    def _ranking(self) -> Ranking:
+        return ranking_of(self.competition, self.board)

@@ -4,14 +4,16 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from operator import attrgetter
+
+from django.db.models import Case, F, When
 
 from accounts.refusals import not_found
 from competitions.viewer import Viewer
 from leaderboard.analysis.certainty import ESTIMATE_FIELDS
 from leaderboard.boards import Leaderboard, open_board
 from leaderboard.models import Board
-from submissions.history import show
-from submissions.visibility import submissions_for
+from submissions.history import show_all
 
 FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 SUBMISSION_COLUMNS = (
@@ -26,22 +28,17 @@ def export(viewer: Viewer, name: str) -> bytes:
         return standings_csv(open_board(viewer, name, preview=True))
     viewer.require_staff()
     if name == "members":
-        members = viewer.competition.memberships.select_related("team", "user").order_by("team__name_key", "id")
+        members = viewer.competition.memberships.order_by("team__name_key", "id").annotate(
+            captain=Case(When(team__captain=F("user"), then=True), default=False)
+        )
         return _as_csv(
             ("team", "username", "captain", "accepted_rules_at", "disqualified_for"),
-            (
-                (
-                    m.team.name,
-                    m.user.username,
-                    m.team.captain_id == m.user_id,
-                    m.accepted_rules_at,
-                    m.team.disqualified_for,
-                )
-                for m in members
+            members.values_list(
+                "team__name", "user__username", "captain", "accepted_rules_at", "team__disqualified_for"
             ),
         )
     if name == "submissions":
-        return _table(SUBMISSION_COLUMNS, show(viewer, submissions_for(viewer).reverse()))
+        return _table(SUBMISSION_COLUMNS, show_all(viewer))
     raise not_found()
 
 
@@ -51,7 +48,7 @@ def standings_csv(board: Leaderboard) -> bytes:
 
 
 def _table(columns: Sequence[str], records: Iterable[object]) -> bytes:
-    return _as_csv(columns, ([getattr(record, column) for column in columns] for record in records))
+    return _as_csv(columns, map(attrgetter(*columns), records))
 
 
 def _as_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:

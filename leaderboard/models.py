@@ -13,7 +13,7 @@ RANK_ORDER = ("sort_key", "submitted_at", "submission_id")
 
 
 class Standing(models.Model):
-    """A team's place on one board, derived from its submissions."""
+    """A team's place on one board, derived from its submissions. It is replaced, not edited: see `ranking`."""
 
     competition = models.ForeignKey(Competition, models.CASCADE, related_name="standings", db_index=False)
     board = models.CharField(max_length=7, choices=Board)
@@ -29,5 +29,6 @@ class Standing(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["team", "board"], name="one_standing_each")]
         indexes = [
-            models.Index(fields=["competition", "board", "sort_key", "submitted_at", "submission"], name="rank_order")
+            models.Index(fields=["competition", "board", "sort_key", "submitted_at", "submission"], name="rank_order"),
+            models.Index(fields=["competition", "board", "id"], name="newest_standings"),
         ]

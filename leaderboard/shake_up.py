@@ -69,7 +69,7 @@ def best_unpicked(viewer: Viewer) -> Unpicked | None:
     best = next((it for it in shown if not (it.final or it.automatic_final)), None)
     if best is None or own is None or own.rank is None:
         return None
-    key = competition.sort_key(best_first.values_list("result__private", flat=True).get(pk=best.id))
+    key = competition.sort_key(best_first.values_list("result__private", flat=True).get(pk=best.id) or 0.0)
     others = competition.standings.filter(board=Board.PRIVATE).exclude(team=team)
     ahead = others.filter(sort_key__lt=key) | others.filter(sort_key=key, submitted_at__lte=best.submitted_at)
     rank = ahead.count() + 1

@@ -64,10 +64,10 @@ def _standings(competition: Competition, team_id: int, entries: list[Entry]) -> 
 
 def _store_ranks(competition: Competition) -> None:
     for board in Board:
-        moved = []
-        for rank, standing in enumerate(competition.standings.filter(board=board).order_by(*RANK_ORDER), 1):
-            if standing.final_rank != rank:
-                standing.final_rank = rank
-                moved.append(standing)
+        ordered = competition.standings.filter(board=board).order_by(*RANK_ORDER).values_list("pk", "final_rank")
+        ranks = {pk: rank for rank, (pk, stored) in enumerate(ordered, 1) if rank != stored}
+        moved = list(Standing.objects.in_bulk(ranks).values())
+        for standing in moved:
+            standing.final_rank = ranks[standing.pk]
         # An upsert is many times faster than bulk_update's CASE expression.
         Standing.objects.bulk_create(moved, update_conflicts=True, update_fields=["final_rank"], unique_fields=["id"])

@@ -8,6 +8,7 @@ from accounts.models import User
 from accounts.refusals import Refusal, invalid
 from competitions.locking import locked
 from competitions.models import Competition, Membership, Role
+from competitions.signals import announce_results
 from competitions.teams import free_team_name, save_team_as
 from submissions.departures import take_out
 
@@ -37,4 +38,5 @@ def _withdraw(member: Membership) -> None:
     # A team of one is the person, whatever it is called.
     if named_after_them or team.memberships.count() == 1:
         save_team_as(team, free_team_name(competition, NAMELESS))
+        announce_results(competition, [team.pk])
     take_out(member)

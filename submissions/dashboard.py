@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from django.db.models import Count, Max, Min, Q, QuerySet
+from django.db.models import Count, Max, Q, QuerySet
 from django.db.models.functions import Trunc
 from django.utils import timezone
 
@@ -30,22 +30,40 @@ class Period:
 
 
 @dataclass(frozen=True)
-class Dashboard:
+class Figures:
     teams: int
     people: int
     submissions: int
     queue_length: int
     oldest_wait_seconds: int | None
+
+
+@dataclass(frozen=True)
+class Dashboard(Figures):
     common_errors: list[CommonError]
     period: str
     over_time: list[Period]
 
 
-def dashboard(viewer: Viewer) -> Dashboard:
+def figures(viewer: Viewer) -> Figures:
+    """The part of the dashboard that is quick enough to poll."""
     viewer.require_staff()
-    competition, now = viewer.competition, timezone.now()
+    competition = viewer.competition
+    queue = Submission.objects.filter(due_at__isnull=False).order_by().values_list("competition", "received_at")
+    # Sifted here, because the queue is short and SQLite would go through the competition's submissions instead.
+    waiting = [received_at for competition_id, received_at in queue if competition_id == competition.pk]
+    return Figures(
+        teams=competition.teams.count(),
+        people=competition.memberships.count(),
+        submissions=competition.submissions.filter(FROM_TEAMS).count(),
+        queue_length=len(waiting),
+        oldest_wait_seconds=int((timezone.now() - min(waiting)).total_seconds()) if waiting else None,
+    )
+
+
+def dashboard(viewer: Viewer) -> Dashboard:
+    counts, competition, now = figures(viewer), viewer.competition, timezone.now()
     sent = competition.submissions.filter(FROM_TEAMS).order_by()
-    queue = competition.submissions.filter(due_at__isnull=False).aggregate(n=Count("id"), oldest=Min("received_at"))
     errors = (
         sent.filter(status=Status.FAILED)
         .values_list("result__error_code")
@@ -58,11 +76,7 @@ def dashboard(viewer: Viewer) -> Dashboard:
     start = Trunc("received_at", period, tzinfo=competition.zone if period == "day" else UTC)
     over_time = sent.filter(kind=Kind.ENTRY).annotate(start=start).values_list("start").annotate(count=Count("id"))
     return Dashboard(
-        teams=competition.teams.count(),
-        people=competition.memberships.count(),
-        submissions=sent.count(),
-        queue_length=queue["n"],
-        oldest_wait_seconds=int((now - queue["oldest"]).total_seconds()) if queue["n"] else None,
+        **vars(counts),
         common_errors=[CommonError(*row) for row in errors],
         period=period,
         over_time=[Period(*row) for row in over_time.order_by("start")],

@@ -9,7 +9,8 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from competitions.models import Competition
-from submissions.models import Kind, Result, Status, Submission
+from submissions.models import Kind, Result, Submission
+from submissions.picks import scored_entries
 
 
 class Rung(NamedTuple):
@@ -37,9 +38,7 @@ def release_scores(competition: Competition, team_ids: Collection[int] | None) -
     """Bring these teams', or all teams', releases up to date. The caller holds the competition's lock."""
     if not competition.guarded:
         return
-    scored = competition.submissions.filter(kind=Kind.ENTRY, status=Status.SCORED, invalidated_for="")
-    if team_ids is not None:
-        scored = scored.filter(team__in=team_ids)
+    scored = scored_entries(competition, team_ids)
     columns = ("team", "result", "result__public", "result__standard_error", "result__released")
     by_team = defaultdict(list)
     for team_id, result_id, score, error, released in scored.order_by("received_at", "id").values_list(*columns):

@@ -1,6 +1,6 @@
 """Submissions as a viewer may see them. Pages, the API and exports all render these."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -48,9 +48,17 @@ class Shown:
 def show(viewer: Viewer, submissions: Iterable[Submission]) -> list[Shown]:
     """`submissions` come from `visibility.submissions_for`."""
     submissions = list(submissions)
-    by_team = entries_by_team(viewer.competition, {it.team_id for it in submissions if it.team_id})
-    counting = {pick.id for entries in by_team.values() for pick in final_picks(viewer.competition, entries)}
+    counting = _counting(viewer, {it.team_id for it in submissions if it.team_id})
     return [_show(viewer, submission, submission.pk in counting) for submission in submissions]
+
+
+def show_all(viewer: Viewer) -> Iterator[Shown]:
+    """Everyone's, oldest first, without holding them all in memory."""
+    viewer.require_staff()
+    counting = _counting(viewer, None)
+    own_columns = (field.name for field in Submission._meta.concrete_fields)
+    submissions = visibility.submissions_for(viewer).only(*own_columns, "team__name", "user__username")
+    return (_show(viewer, it, it.pk in counting) for it in submissions.reverse().iterator())
 
 
 def show_one(viewer: Viewer, submission_id: int) -> Shown:
@@ -65,6 +73,11 @@ def annotate(viewer: Viewer, submission_id: int, **values: Any) -> None:
     check_cv_score(submission.cv_score)
     check(submission)
     submission.save(update_fields=["description", "cv_score"])
+
+
+def _counting(viewer: Viewer, team_ids: Collection[int] | None) -> set[int]:
+    by_team = entries_by_team(viewer.competition, team_ids)
+    return {pick.id for entries in by_team.values() for pick in final_picks(viewer.competition, entries)}
 
 
 def _show(viewer: Viewer, submission: Submission, counts: bool) -> Shown:

@@ -17,7 +17,7 @@ from competitions.teams import captained_team, notify_team, require_in_good_stan
 from competitions.timeline import require_mergers_open
 from competitions.viewer import Viewer, visible_competitions
 from notifications.inbox import notify
-from submissions.models import Status
+from submissions.models import Status, Submission
 from submissions.picks import IN_THE_RUNNING, drop_lapsed_picks, final_pick_ids
 from submissions.quota import most_possible, quota_of
 
@@ -43,7 +43,7 @@ def effect_of(host: Team, guest: Team | None) -> Effect:
     """`guest` is None for a person who has not joined yet."""
     competition, teams = host.competition, [host, guest] if guest else [host]
     quota = quota_of(competition, *teams, late=False)
-    picks = competition.submissions.filter(IN_THE_RUNNING, team__in=teams, picked=True).count()
+    picks = Submission.objects.filter(IN_THE_RUNNING, team__in=teams, picked=True).count()
     try:
         _check(host, guest)
         obstacle = ""

@@ -59,7 +59,10 @@ class Submission(Job):
 
     class Meta:
         ordering = ["-received_at", "-id"]
-        indexes = [models.Index(fields=["competition", "kind"], name="submissions_by_kind")]
+        indexes = [
+            models.Index(fields=["competition", "kind"], name="submissions_by_kind"),
+            models.Index(fields=["competition", "-received_at", "-id"], name="latest_submissions"),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["competition", "user", "idempotency_key"],

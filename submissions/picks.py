@@ -6,7 +6,7 @@ from collections.abc import Collection
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Case, F, Q, When
+from django.db.models import Case, F, Q, QuerySet, When
 
 from accounts.refusals import Refusal
 from competitions.locking import locked
@@ -29,10 +29,15 @@ class Entry(NamedTuple):
     private: float | None
 
 
+def scored_entries(competition: Competition, team_ids: Collection[int] | None = None) -> QuerySet[Submission]:
+    """These teams' or all teams', in no order. Given both a competition and teams, SQLite picks the wrong index."""
+    chosen = competition.submissions.all() if team_ids is None else Submission.objects.filter(team__in=team_ids)
+    return chosen.filter(IN_THE_RUNNING, status=Status.SCORED).order_by()
+
+
 def entries_by_team(competition: Competition, team_ids: Collection[int] | None = None) -> dict[int, list[Entry]]:
     """Each team's scored, on-time, valid submissions, best public score first."""
-    chosen = competition.submissions.all() if team_ids is None else Submission.objects.filter(team__in=team_ids)
-    rows = chosen.filter(IN_THE_RUNNING, status=Status.SCORED).order_by()
+    rows = scored_entries(competition, team_ids)
     by_team = defaultdict(list)
     public = Case(When(result__released=True, then="result__public")) if competition.guarded else F("result__public")
     for row in rows.values_list("team", "id", "received_at", "picked", public, "result__private"):

@@ -10,7 +10,7 @@ from django.utils import timezone
 from accounts.refusals import Refusal
 from competitions.models import Competition, Team
 from competitions.timeline import day_around, days_started, spell
-from submissions.models import Kind, Status
+from submissions.models import Kind, Status, Submission
 
 HOUR = timedelta(hours=1)
 # Refused files and our own faults cost nothing.
@@ -58,7 +58,7 @@ def quota_of(competition: Competition, *teams: Team, at: datetime | None = None,
     """The quota of one team, or of several as if they had merged."""
     at = at or timezone.now()
     late = competition.has_ended if late is None else late
-    counted = competition.submissions.filter(COUNTED, team__in=teams, kind=Kind.LATE if late else Kind.ENTRY)
+    counted = Submission.objects.filter(COUNTED, team__in=teams, kind=Kind.LATE if late else Kind.ENTRY)
     sent = list(counted.order_by("received_at").values_list("received_at", "uses_grant"))
     times = [moment for moment, uses_grant in sent if not uses_grant]
     midnight, next_midnight = day_around(competition, at)

@@ -10,6 +10,7 @@ from leaderboard.analysis import field
 from leaderboard.analysis.models import Part
 from scoring.resemblance import Sketch
 from scoring.resemblance_search import near_pairs
+from submissions.picks import scored_entries
 
 # Each team's earliest submission in a group, by the team's id.
 Group = dict[int, int]
@@ -33,7 +34,8 @@ def find_copies(competition: Competition) -> Copies:
     baselines = {sketch_of(file.sha256) for file in field.baselines(competition)}
     senders: dict[Sketch, Group] = defaultdict(dict)
     waiting = 0
-    for pk, team_id, sha256 in field.scored_entries(competition).values_list("pk", "team", "sha256"):
+    entries = scored_entries(competition).order_by("received_at", "id")
+    for pk, team_id, sha256 in entries.values_list("pk", "team", "sha256"):
         waiting += sha256 not in sketches
         sketch = sketch_of(sha256)
         if not sketch.constant and sketch not in baselines:

@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 
 from competitions.models import Competition
 from leaderboard.models import RANK_ORDER, Board, Standing
-from submissions.models import Kind, Status, Submission
-from submissions.picks import IN_THE_RUNNING, entries_by_team, final_picks
+from submissions.models import Kind
+from submissions.picks import entries_by_team, final_picks, scored_entries
 
 
 class File(NamedTuple):
@@ -25,19 +25,15 @@ class Contender(NamedTuple):
     basis: str
 
 
-def scored_entries(competition: Competition) -> QuerySet[Submission]:
-    return competition.submissions.filter(IN_THE_RUNNING, status=Status.SCORED).order_by("received_at", "id")
-
-
 def standings(competition: Competition, board: Board) -> QuerySet[Standing]:
     return competition.standings.filter(board=board).order_by(*RANK_ORDER)
 
 
 def contenders(competition: Competition, team_ids: Collection[int] | None = None) -> list[Contender]:
     """The private board's teams, or these among them, in its order."""
-    ranked, submissions = standings(competition, Board.PRIVATE), scored_entries(competition).order_by()
+    ranked, submissions = standings(competition, Board.PRIVATE), scored_entries(competition, team_ids)
     if team_ids is not None:
-        ranked, submissions = ranked.filter(team__in=team_ids), submissions.filter(team__in=team_ids)
+        ranked = ranked.filter(team__in=team_ids)
     entries = entries_by_team(competition, team_ids)
     files = {pk: file for pk, *file in submissions.values_list("pk", *File._fields)}
     found = []
@@ -63,4 +59,5 @@ def baselines(competition: Competition) -> list[File]:
 
 
 def files_to_compare(competition: Competition) -> list[File]:
-    return [*baselines(competition), *map(File._make, scored_entries(competition).values_list(*File._fields))]
+    entries = scored_entries(competition).order_by("received_at", "id").values_list(*File._fields)
+    return [*baselines(competition), *map(File._make, entries)]

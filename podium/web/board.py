@@ -1,32 +1,25 @@
 """The leaderboard page, and the fragments that it polls."""
 
+import hashlib
 from collections.abc import Callable
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
-from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.urls import path
 
-from community.awards import awards_for
-from community.writeups import teams_with_writeups
 from competitions.viewer import Viewer
-from leaderboard import trends
 from leaderboard.boards import Leaderboard, open_board
 from leaderboard.models import Board
-from leaderboard.reranking import rulings_since_reveal
-from podium.web import charts
+from podium.web import board_parts, charts
 from podium.web.doors import PAGE_SIZE, competition_page, paginate, show, text
 
 
-def polled(
-    request: HttpRequest, viewer: Viewer, version: str, template: str, context: Callable[[], dict[str, Any]]
-) -> HttpResponse:
+def polled(request: HttpRequest, version: str, render: Callable[[], str]) -> HttpResponse:
     """A fragment that is rendered only if the version differs from the one that the page has."""
     if request.headers.get("If-None-Match") == f'"{version}"':
         return HttpResponseNotModified()
-    response = render(request, template, {"viewer": viewer, "competition": viewer.competition, **context()})
-    response["ETag"], response["Cache-Control"] = f'"{version}"', "private, no-store"
-    return response
+    return HttpResponse(render(), headers={"ETag": f'"{version}"', "Cache-Control": "private, no-store"})
 
 
 @competition_page
@@ -38,20 +31,18 @@ def leaderboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def rows(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     board = _asked_board(request, viewer)
     return polled(
-        request, viewer, _version(viewer, board), "board/live.html", lambda: _board_context(request, viewer, board)
+        request,
+        _version(viewer, board),
+        lambda: render_to_string("board/live.html", _board_context(request, viewer, board)),
     )
 
 
 @competition_page
 def leaders(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     board = open_board(viewer, Board.PUBLIC)
-    return polled(
-        request,
-        viewer,
-        board.version,
-        "board/leaders.html",
-        lambda: {"chart": charts.leaders(board), "version": board.version},
-    )
+    # Most scores leave the leaders as they are.
+    version = hashlib.sha256(repr(board[: charts.LEADERS]).encode()).hexdigest()[:32]
+    return polled(request, version, lambda: board_parts.leaders(board, version))
 
 
 def _asked_board(request: HttpRequest, viewer: Viewer) -> Leaderboard:
@@ -64,25 +55,22 @@ def _version(viewer: Viewer, board: Leaderboard) -> str:
 
 
 def _board_context(request: HttpRequest, viewer: Viewer, board: Leaderboard) -> dict[str, Any]:
-    competition, own = viewer.competition, board.row_of(viewer.team_id)
-    context: dict[str, Any] = {"board": board, "own": own, "version": _version(viewer, board)}
+    own, search = board.row_of(viewer.team_id), text(request.GET, "q")
+    query = request.GET.copy()
+    query["board"] = board.board
+    context = {
+        "competition": viewer.competition,
+        "board": board,
+        "version": _version(viewer, board),
+        "query": query,
+        "search": search,
+        "notes": board_parts.notes(board),
+        "panel": board_parts.panel(request, board, viewer.team_id),
+    }
     if own and own.rank:
-        context["own_page"] = (own.rank - 1) // PAGE_SIZE + 1
-    if search := text(request.GET, "q"):
-        context |= {"search": search, "rows": board.search(search, PAGE_SIZE)}
-    else:
-        page = paginate(request, range(len(board)))
-        start = (page.number - 1) * PAGE_SIZE
-        context |= {"page": page, "rows": board.with_benchmarks(start, start + PAGE_SIZE)}
-    if competition.revealed_at:
-        context |= {"awards": awards_for(viewer), "writeups": teams_with_writeups(viewer)}
-        context["rulings"] = rulings_since_reveal(competition)
-    else:
-        earlier = trends.earlier_ranks(competition)
-        context["since"] = trends.movement_since(competition)
-        context["moves"] = {
-            row.team_id: earlier[row.team_id] - row.rank for row in context["rows"] if row.team_id in earlier
-        }
+        own_page = (own.rank - 1) // PAGE_SIZE + 1
+        in_view = not search and own_page == paginate(request, range(len(board))).number
+        context |= {"own": own, "own_page": None if in_view else own_page}
     return context
 
 

@@ -4,6 +4,7 @@ from typing import Any
 
 import segno
 from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
 from django.urls import path
 
 from competitions.viewer import Viewer
@@ -31,7 +32,11 @@ def projector(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @competition_page
 def live(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     board = open_board(viewer, Board.PUBLIC)
-    return polled(request, viewer, _version(board), "projector/live.html", lambda: _live(board))
+    return polled(
+        request,
+        _version(board),
+        lambda: render_to_string("projector/live.html", {"competition": viewer.competition, **_live(board)}),
+    )
 
 
 def _version(board: Leaderboard) -> str:

@@ -8,7 +8,8 @@ from competitions import editing, lifecycle, staff
 from leaderboard import reveal
 from leaderboard.boards import Row
 from podium.api.page_cache import OVERHEAD_BYTES, PageCache, Rendered
-from submissions import picks
+from submissions import picks, rulings
+from submissions.account_deletion import delete_account
 from tests.api.calls import Api
 from tests.builders import join, make_competition, make_user, predictions, run_workers, submit, upload
 
@@ -33,6 +34,19 @@ def test_an_unchanged_board_answers_304_and_a_new_score_shows_at_once(host):
     assert api.column("./leaderboard/", "score", headers={"If-None-Match": etag}) == [4]
     api.patch("./team/", name="Renamed")
     assert api.column("./leaderboard/", "team") == ["Renamed"]
+
+
+def test_a_board_that_was_read_follows_a_loss_and_a_gain_between_two_readings(host):
+    ada, bob, cy = (join(host, name) for name in ("ada", "bob", "cy"))
+    submit(ada, 1, 1)
+    submit(bob, 2, 2)
+    visitor = Api().at(host)
+    assert visitor.column("./leaderboard/", "team") == ["ada", "bob"]
+    rulings.disqualify(host, ada.team_id, "Copied")
+    submit(cy, 3, 3)
+    assert visitor.column("./leaderboard/", "team") == ["bob", "cy"]
+    delete_account(bob.user, "bob")
+    assert visitor.column("./leaderboard/", "team") == ["Deleted account", "cy"]
 
 
 def test_a_change_to_private_results_moves_no_public_etag(host):

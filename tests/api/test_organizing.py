@@ -24,7 +24,8 @@ def test_preparing_a_draft():
     understood = host.put("./solution/", file=upload(labels), id_column="key", public_share=0.25, metric="rmse")
     assert (understood["summary"]["public_rows"], understood["metric"], understood["in_force"]) == (50, "rmse", True)
     assert "preview" not in understood["summary"]
-    assert host.get("./")["test_set"] == {"submission_columns": ["key", "y"], "rows": 200, "public_percent": 25}
+    facts = {"submission_columns": ["key", "y"], "rows": 200, "public_percent": 25}
+    assert host.get("./")["test_set"] == facts | {"labels": None, "weight_column": None}
     assert "Usage" in host.get("./solution/preview/")["header"]
     assert host.get("./solution/download/").count(b"Public") == 50
     assert host.column("./audit-log/", "action").count("solution_seen") == 2
@@ -142,7 +143,8 @@ def test_an_admin_runs_the_site():
     assert admin.patch("site/users/root/", 409, admin=False)["code"] == "last_admin"
     assert admin.post("site/users/teacher/password-link/")["link"].startswith("http://testserver/password/")
     assert admin.column("site/users/", "username", search="teach") == ["teacher"]
-    assert admin.patch("site/", open_signup=False) == admin.get("site/") == {"name": "Podium", "open_signup": False}
+    closed = {"name": "Podium", "open_signup": False, "provider_signup": False}
+    assert admin.patch("site/", open_signup=False) == admin.get("site/") == closed
 
     admin.get("competitions/secret/", 404)
     assert admin.column("site/competitions/", "role") == [None]

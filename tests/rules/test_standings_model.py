@@ -19,6 +19,7 @@ from hypothesis.stateful import (
 
 from accounts.refusals import Refusal
 from competitions import lifecycle
+from competitions.models import Competition
 from leaderboard import reveal, standings
 from leaderboard.boards import Leaderboard
 from leaderboard.models import Board, Standing
@@ -197,7 +198,7 @@ class Contest(RuleBasedStateMachine):
             stored = Standing.objects.filter(board=board)
             columns = "final_rank", "score", "submitted_at", "submission", "team", "entries"
             assert set(stored.values_list(*columns)) == {(n if self.revealed else None, *row) for n, row in expected}
-            shown = Leaderboard(self.host.competition, board)[:]
+            shown = Leaderboard(Competition.objects.get(pk=self.host.competition.pk), board)[:]
             assert [(row.rank, row.team_id) for row in shown] == [(rank, row[3]) for rank, row in expected]
 
 

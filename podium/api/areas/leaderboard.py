@@ -17,7 +17,7 @@ from leaderboard.boards import Leaderboard, Row, open_board
 from leaderboard.models import Board
 from podium.api.endpoint import JOIN_CODE, Endpoint, operation
 from podium.api.inputs import Search
-from podium.api.page_cache import PageCache, Rendered
+from podium.api.page_cache import Rendered, rendered_pages
 from podium.api.paging import Page, page_of
 from podium.api.replies import reply_from
 
@@ -36,7 +36,6 @@ BOARD = OpenApiParameter(
 BENCHMARKS = OpenApiParameter("benchmarks", bool, default=False, description="Add benchmarks, with a null rank.")
 
 BoardRow = reply_from(Row, "BoardRow", optional={*COLUMNS[Board.PRIVATE]} - {*COLUMNS[Board.PUBLIC]})
-rendered_pages = PageCache(max_bytes=32_000_000)
 
 
 class BoardEndpoint(Endpoint):

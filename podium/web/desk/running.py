@@ -17,8 +17,7 @@ from podium.web import charts
 from podium.web.competition_forms import CloneForm, NewCompetitionForm, SettingsForm, default_dates
 from podium.web.desk.access import join_link
 from podium.web.doors import action, bound_data, competition_page, errors_into, go_to, paginate, show
-from submissions import rescoring
-from submissions.dashboard import dashboard
+from submissions import dashboard, rescoring
 
 
 def create(request: HttpRequest) -> HttpResponse:
@@ -37,7 +36,7 @@ def create(request: HttpRequest) -> HttpResponse:
 
 @competition_page
 def desk(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    figures, competition = dashboard(viewer), viewer.competition
+    figures, competition = dashboard.dashboard(viewer), viewer.competition
     steps = lifecycle.checklist(competition) if competition.state == State.DRAFT else []
     return show(
         request,
@@ -54,7 +53,7 @@ def desk(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @competition_page
 def queue_figures(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    return show(request, viewer, "desk/figures.html", figures=dashboard(viewer))
+    return show(request, viewer, "desk/figures.html", figures=dashboard.figures(viewer))
 
 
 @action("desk")
