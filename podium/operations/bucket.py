@@ -87,7 +87,7 @@ class Bucket(Storage):
         return boto3.Session().client("s3", endpoint_url=self.endpoint, config=CLIENT)
 
     def _open(self, name: str, mode: str = "rb") -> File:
-        return File(io.BufferedReader(ObjectReader(self.client, Bucket=self.bucket, Key=name), 1 << 20))
+        return File(io.BufferedReader(ObjectReader(self.client, Bucket=self.bucket, Key=name), 1 << 20), name)
 
     def _save(self, name: str, content: File) -> str:
         content.seek(0)

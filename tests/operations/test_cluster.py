@@ -7,13 +7,19 @@ import signal
 import subprocess
 import sys
 from contextlib import ExitStack
+from datetime import timedelta
 
 import boto3
 import pytest
 import requests
 from botocore.config import Config
 from botocore.exceptions import BotoCoreError, ClientError
+from django.core.management import call_command
 
+from competitions.storage import discard_files, keys_of, store
+from podium.operations import cleanup
+from submissions import tickets
+from tests import builders
 from tests.operations.contest import Contest
 from tests.services import CHECKOUT, Installation, Postgres, Redis, Service, find_program, free_port
 
@@ -93,6 +99,30 @@ def test_two_web_hosts_and_two_workers_share_no_disk(postgres_url, redis_url, tm
         s3.halt()
         assert requests.get(f"{one.url}/healthz").json()["failing"] == ["storage"]
         assert contest.upload(contest.teams[0]).status_code == 507
+
+
+def test_a_bucket_serves_two_step_uploads_clean_up_and_restore(settings, monkeypatch, transactional_db, tmp_path):
+    with S3() as s3:
+        for name, value in s3.env.items():
+            monkeypatch.setenv(name, value)
+        options = {"bucket": "podium", "endpoint": s3.env["PODIUM_S3_ENDPOINT"]}
+        settings.STORAGES = {**settings.STORAGES, "default": {**settings.BUCKET, "OPTIONS": options}}
+        host, file = builders.make_competition(), builders.upload(builders.predictions(2, 3))
+        competitor = builders.join(host)
+        ticket = tickets.issue(competitor, file.name, file.size)
+        tickets.keep_file(tickets.open_for_upload(ticket), file)
+        submission = tickets.submit(competitor, ticket, "")
+        store(host.competition, builders.upload("Nothing refers to this."))
+        monkeypatch.setattr(cleanup, "GRACE", -timedelta(minutes=1))
+        assert cleanup.clean_up() == 1
+
+        call_command("backup", tmp_path / "site.zip")
+        discard_files(host.competition)
+        assert not keys_of(host.competition)
+        call_command("flush", interactive=False)
+        call_command("restore", tmp_path / "site.zip")
+        builders.run_workers()
+        assert submission.results.values_list("public", "private").get() == (2, 3)
 
 
 @pytest.fixture(scope="module")
