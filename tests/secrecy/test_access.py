@@ -28,6 +28,7 @@ WRITTEN_BY_GET = {
     **{name: {LOG} for name in ("./solution/preview/", "./solution/download/")},
     **{name: {LOG, *ESTIMATES} for name in PRIVATE_LOOKS},
     "inbox": {"notifications_notification"},
+    "account_confirm_email": {"django_session"},  # allauth signs out whoever follows the link of another account.
 }
 
 
