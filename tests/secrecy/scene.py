@@ -130,7 +130,7 @@ class Scene:
         return ticket
 
     def _make_people(self):
-        names = (*PEOPLE[1:], "teammate", "applicant", "-2+3")
+        names = (*PEOPLE[1:], "teammate", "applicant", "third")
         self.users = {name: make_user(name, organizer=name == "organizer", admin=name == "admin") for name in names}
         self.sessions, self.tokens = {}, {}
         for name, user in self.users.items():
@@ -174,7 +174,7 @@ class Scene:
         self.things |= {"event": event.slug, "event_slug": event.slug}
 
     def _make_teams(self):
-        members = [viewer_for(self.host, self.users[name]) for name in ("competitor", "rival", "-2+3", "teammate")]
+        members = [viewer_for(self.host, self.users[name]) for name in ("competitor", "rival", "third", "teammate")]
         self.competitor, self.rival, self.third, teammate = members
         for number, viewer in enumerate(members):
             joining.join(viewer, accept_rules=True, team_name=f"{HOSTILE}{number}")
