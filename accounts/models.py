@@ -1,10 +1,17 @@
 from django.contrib.auth.models import AbstractUser
+from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 
+# A name that began with "@" or "." could pass for another, or for a step in an address.
+NAME_VALIDATORS = [
+    RegexValidator(r"\A\w[\w.@+-]*\Z", "Use letters, digits and @ . + - _, and start with a letter or a digit.")
+]
+
 
 class User(AbstractUser):
+    username = models.CharField("user name", max_length=150, unique=True, validators=NAME_VALIDATORS)
     is_organizer = models.BooleanField("may create competitions", default=False)
     simulated = models.BooleanField(default=False)
     # When they took their present name. Rosters trust only names that are older than their entries.

@@ -10,12 +10,11 @@ from django.utils import timezone
 
 from accounts.refusals import Refusal
 from accounts.throttle import Throttle
-from competitions.data_files import files_for, published
+from competitions.data_files import files_for, prepare_archive, published
 from competitions.locking import locked
 from competitions.models import Archive, Competition, DataFile
 from competitions.storage import scratch_path, store_path
 from competitions.viewer import Viewer
-from notifications.dispatch import dispatch
 
 # Up to this size the zip takes well under a second, so the request makes it itself.
 BUILD_AT_ONCE_BYTES = 30_000_000
@@ -35,10 +34,6 @@ def archive_for(viewer: Viewer) -> Archive:
     REQUESTS_TO_BUILD.record(competition.pk)
     prepare_archive(competition)
     raise Refusal("throttled", REQUESTS_TO_BUILD.message, 429, retry_after=REQUESTS_TO_BUILD.seconds)
-
-
-def prepare_archive(competition: Competition) -> None:
-    dispatch("competitions.tasks.pack_data", competition.pk)
 
 
 def build_archive(competition: Competition) -> Archive:

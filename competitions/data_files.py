@@ -21,6 +21,7 @@ from competitions.models import Competition, DataFile, SolutionVersion
 from competitions.storage import Stored, local_path, scratch_path, store_path, storing
 from competitions.timeline import spell
 from competitions.viewer import Viewer
+from notifications.dispatch import dispatch
 from scoring.leaks import find_targets
 
 WITHHELD = ~Q(leak="") & Q(leak_confirmed=False)
@@ -85,6 +86,7 @@ def confirm_file(viewer: Viewer, name: str) -> None:
         if not viewer.competition.files.filter(WITHHELD, pk=file_for(viewer, name).pk).update(leak_confirmed=True):
             raise Refusal("not_withheld", f"{name} is not withheld, so there is nothing to confirm.")
         log(viewer, "data", f"Confirmed that {name} is meant to hold the test targets.")
+        prepare_archive(viewer.competition)
 
 
 def remove_file(viewer: Viewer, name: str) -> None:
@@ -92,7 +94,14 @@ def remove_file(viewer: Viewer, name: str) -> None:
     with locked(viewer.competition):
         _delete(file_for(viewer, name))
         log(viewer, "data", f"Removed {name}.")
+        prepare_archive(viewer.competition)
     refresh_sample(viewer.competition)
+
+
+def prepare_archive(competition: Competition) -> None:
+    """Have the zip of all files made before anyone asks for it."""
+    if competition.launched_at:
+        dispatch("competitions.tasks.pack_data", competition.pk)
 
 
 def inspected_files(competition: Competition, version: SolutionVersion) -> list[DataFile]:
@@ -186,6 +195,7 @@ def _replace(file: DataFile) -> None:
     if file.is_sample:
         file.competition.files.update(is_sample=False, sample_error="")
     file.save()
+    prepare_archive(file.competition)
 
 
 def _delete(file: DataFile) -> None:

@@ -7,7 +7,7 @@ from accounts.refusals import Refusal, invalid, not_found
 from accounts.validation import check_text, storable
 from competitions.audit import log
 from competitions.locking import locked, locked_event
-from competitions.models import Access, Admission, AuditEntry, Competition, Membership, Role, RosterEntry, Team
+from competitions.models import Access, Admission, AuditEntry, Competition, Membership, Role, RosterEntry, State, Team
 from competitions.models.competition import new_code
 from competitions.teams import found_team, free_team_name, tidy_team_name
 from competitions.timeline import require_entry_open
@@ -67,6 +67,8 @@ def decide_request(viewer: Viewer, username: str, *, approve: bool) -> None:
         if request is None:
             raise not_found()
         if approve:
+            if competition.state == State.CLOSED:
+                raise Refusal("entry_closed", "The competition has closed.")
             _check_free_to_enter(competition, request.user)
             found_team(competition, request.user, free_team_name(competition, request.team_name or username))
             request.delete()

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from django.utils import timezone
 
 from accounts.refusals import Refusal
-from competitions.archives import prepare_archive
 from competitions.audit import log
-from competitions.data_files import WITHHELD
+from competitions.data_files import WITHHELD, prepare_archive
 from competitions.locking import locked
 from competitions.models import Competition, State
 from competitions.signals import announce_results

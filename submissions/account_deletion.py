@@ -3,6 +3,8 @@
 import re
 
 from django.db import transaction
+from django.db.models import Value
+from django.db.models.functions import Replace
 
 from accounts.models import User
 from accounts.refusals import Refusal, invalid
@@ -37,6 +39,11 @@ def _withdraw(member: Membership) -> None:
     named_after_them = re.fullmatch(rf"{re.escape(member.user.username)}( \d+)?", team.name, re.IGNORECASE)
     # A team of one is the person, whatever it is called.
     if named_after_them or team.memberships.count() == 1:
+        was = f"“{team}”"
         save_team_as(team, free_team_name(competition, NAMELESS))
+        # Rulings since the reveal are quoted on the board.
+        competition.audit_entries.filter(text__contains=was).update(
+            text=Replace("text", Value(was), Value(f"“{team}”"))
+        )
         announce_results(competition, [team.pk])
     take_out(member)

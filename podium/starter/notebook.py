@@ -18,7 +18,7 @@ from podium.starter.quoting import code_span, literal, prose
 from podium.starter.recipes import SCORES
 from podium.starter.tables import Table, reading_of
 from podium.starter.task import Task
-from scoring.targets.classes import _NEGATIVE_POSITIVE
+from scoring.targets.classes import NEGATIVE_POSITIVE
 from scoring.values.labels import label_key
 
 CONTENT_TYPE = "application/x-ipynb+json"
@@ -96,7 +96,7 @@ def _code_gaps(task: Task, site: str) -> dict[str, str]:
         "columns": recipe.columns,
         "weight": _weight(task),
         "labels": task.labels,
-        "positive": [label_key(positive)] if positive else list(dict.fromkeys(yes for _, yes in _NEGATIVE_POSITIVE)),
+        "positive": [label_key(positive)] if positive else list(dict.fromkeys(yes for _, yes in NEGATIVE_POSITIVE)),
         "decimal_comma": any(reading.decimal_comma for reading in readings),
     }
     imports = sorted({line for reading in readings for line in reading.imports})

@@ -11,6 +11,7 @@ from django.forms import BoundField
 from django.urls import reverse
 from django.utils.html import format_html
 
+from competitions.models import Competition
 from podium.web.markdown import to_html
 
 register = template.Library()
@@ -51,7 +52,8 @@ def moment(value: datetime | None, style: str = "full") -> str:
 def control(field: BoundField) -> str:
     """A form's widget, in Bootstrap's classes."""
     classes = CONTROL_CLASSES.get(field.widget_type, "form-control") + (" is-invalid" if field.errors else "")
-    return field.as_widget(attrs={"class": classes})
+    widget = field.as_widget(attrs={"class": classes})
+    return widget + field.as_hidden(only_initial=True) if field.field.show_hidden_initial else widget
 
 
 @register.simple_tag(takes_context=True)
@@ -78,3 +80,9 @@ def poll(seconds: int, version: str) -> str:
 @register.filter
 def at(mapping: Mapping[Any, Any] | None, key: Any) -> Any:
     return mapping.get(key) if mapping else None
+
+
+@register.filter
+def phase(competition: Competition) -> str:
+    """Differs whenever a page that is left open needs loading again."""
+    return f"{competition.state} {competition.ends_at.timestamp():.0f} {competition.paused}"

@@ -6,13 +6,12 @@ from django import forms
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.urls import path
 
-from accounts.refusals import Refusal
 from competitions.tracks import linked_tracks
 from competitions.viewer import Viewer
 from leaderboard import ceremony, reveal
 from leaderboard.boards import Row
 from podium.templatetags.pages import score
-from podium.web.doors import action, competition_page, page_or_action, posted, show
+from podium.web.doors import action, competition_page, obstacle_to, page_or_action, posted, show
 
 
 class AnnouncedForm(forms.Form):
@@ -22,12 +21,8 @@ class AnnouncedForm(forms.Form):
 @competition_page
 def lobby(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     viewer.require_staff()
-    competition, obstacle = viewer.competition, None
-    if not competition.revealed_at:
-        try:
-            reveal.check_ready(competition)
-        except Refusal as refusal:
-            obstacle = refusal.message
+    competition = viewer.competition
+    obstacle = None if competition.revealed_at else obstacle_to(reveal.check_ready, competition)
     siblings = linked_tracks(competition).exclude(pk=competition.pk)
     return show(request, viewer, "ceremony/lobby.html", obstacle=obstacle, siblings=siblings)
 

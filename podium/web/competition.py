@@ -7,6 +7,7 @@ from django.shortcuts import redirect
 from django.urls import path
 
 from accounts.refusals import Refusal
+from accounts.users import signed_in
 from competitions import data_files, joining
 from competitions.archives import archive_for
 from competitions.metrics import describe_metric
@@ -15,8 +16,9 @@ from competitions.viewer import Viewer
 from leaderboard.boards import open_board
 from leaderboard.models import Board
 from podium.downloads import send_stored
-from podium.web.doors import bound_data, competition_page, errors_into, show
+from podium.web.doors import bound_data, competition_page, errors_into, obstacle_to, show
 from podium.web.starter import offers_notebook
+from submissions.merges import invitations_for
 
 LEADERS_SHOWN = 5
 
@@ -59,12 +61,9 @@ def join(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     slug = viewer.competition.slug
     if viewer.team_id:
         return redirect("data", slug)
-    try:
-        joining.check_may_join(viewer)
-    except Refusal as refusal:
-        if refusal.status == 401:
-            raise
-        return show(request, viewer, "competition/join.html", obstacle=refusal.message)
+    signed_in(request.user)
+    if obstacle := obstacle_to(joining.check_may_join, viewer):
+        return show(request, viewer, "competition/join.html", obstacle=obstacle)
     form = JoinForm(bound_data(request))
     if form.is_valid():
         with errors_into(form):
@@ -73,7 +72,7 @@ def join(request: HttpRequest, viewer: Viewer) -> HttpResponse:
             messages.success(request, "You are in. Good luck!")
             if invite_code := request.session.pop(f"invite:{slug}", None):
                 return redirect("team_link", slug, invite_code)
-            return redirect("data", slug)
+            return redirect("team" if invitations_for(viewer).exists() else "data", slug)
     return show(request, viewer, "competition/join.html", form=form)
 
 

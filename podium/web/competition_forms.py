@@ -57,19 +57,12 @@ class ZonedForm(forms.Form):
         self.initial_zone = ZoneInfo(self.initial.get("time_zone", "UTC"))
         for name in self.fields.keys() & timeline.DATES:
             if isinstance(moment := self.initial.get(name), datetime):
-                self.initial[name] = moment.astimezone(self.initial_zone).replace(tzinfo=None, second=0, microsecond=0)
+                self.initial[name] = f"{moment.astimezone(self.initial_zone):%Y-%m-%dT%H:%M}"
 
     def full_clean(self) -> None:
         chosen = self.data.get("time_zone")
         with timezone.override(chosen if chosen in dict(time_zone_choices()) else self.initial_zone):
             super().full_clean()
-
-    def changes(self) -> dict[str, Any]:
-        """What was edited. An untouched time keeps its seconds, unless its zone changed."""
-        edited = set(self.changed_data)
-        if "time_zone" in edited:
-            edited |= {name for name in timeline.DATES if name in self.fields and not self.fields[name].disabled}
-        return {name: self.cleaned_data[name] for name in edited}
 
 
 class MetricForm(forms.Form):
@@ -125,6 +118,26 @@ class NewCompetitionForm(MetricForm, ZonedForm):
 
 class SettingsForm(ZonedForm):
     field_names = tuple(name for name in editing.SETTINGS if name not in ("paused", "access"))
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # The page sends back what it showed, so a form left open cannot undo what has changed since.
+        for field in self.fields.values():
+            field.show_hidden_initial = True
+        self.fields["time_zone"].help_text += " Choosing another moves no time that you leave as it is."
+
+    def full_clean(self) -> None:
+        super().full_clean()
+        # An untouched time is not read again: it would lose its seconds, and may lie in an hour that clocks repeat.
+        for name in filter(self._is_untouched_time, timeline.DATES):
+            self.errors.pop(name, None)
+
+    def changes(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in self.changed_data if not self._is_untouched_time(name)}
+
+    def _is_untouched_time(self, name: str) -> bool:
+        as_shown = self.data.get(name) == self.data.get(self.add_initial_prefix(name))
+        return name in timeline.DATES and (self.fields[name].disabled or as_shown)
 
     def other_fields(self) -> list[forms.BoundField]:
         return [field for field in self if field.name not in (*editing.TEXTS, *timeline.DATES, "time_zone")]

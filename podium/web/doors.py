@@ -120,5 +120,20 @@ def errors_into(form: forms.BaseForm) -> Iterator[None]:
         form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
 
 
+def obstacle_to(check: Callable[..., object], *args: Any) -> Refusal | None:
+    """Why a rule would refuse, for a page that says so in place of its form."""
+    try:
+        check(*args)
+    except Refusal as refusal:
+        return refusal
+    return None
+
+
+def require_unchanged(request: HttpRequest, fingerprint: str) -> None:
+    """Refuse a form that showed something else than is stored now: saving it would undo another person's change."""
+    if request.POST.get("shown", fingerprint) != fingerprint:
+        raise Refusal("changed_meanwhile", "This has changed since you opened the page. Reload it, and try again.")
+
+
 def paginate(request: HttpRequest, items: Any, size: int = PAGE_SIZE) -> Page[Any]:
     return Paginator(items, size).get_page(request.GET.get("page"))

@@ -5,7 +5,7 @@ from typing import Any
 import segno
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
-from django.urls import path
+from django.urls import path, reverse
 
 from competitions.viewer import Viewer
 from leaderboard.boards import Leaderboard, open_board
@@ -22,7 +22,7 @@ IMPROVEMENTS = 4
 
 @competition_page
 def projector(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    link = join_link(request, viewer) or absolute_url(request, viewer.competition.get_absolute_url())
+    link = join_link(request, viewer) or absolute_url(request, reverse("home"))
     code = segno.make_qr(link).svg_data_uri(light="#fff", border=2, omitsize=True)
     return show(
         request, viewer, "projector/page.html", link=link, qr_code=code, **_live(open_board(viewer, Board.PUBLIC))

@@ -1,6 +1,7 @@
 """How pages show a refusal."""
 
 from collections.abc import Callable
+from urllib.parse import urlsplit
 
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
@@ -27,7 +28,9 @@ def refusal_page(request: HttpRequest, refusal: Refusal) -> HttpResponse:
     if _reads_json(request):
         return JsonResponse({"code": refusal.code, "message": refusal.message}, status=refusal.status)
     if refusal.status == 401 and "HX-Request" not in request.headers:
-        return redirect_to_login(request.get_full_path())
+        # A form's address may have no page, so come back to the page that held the form.
+        form_page = urlsplit(request.headers.get("Referer", "/")).path
+        return redirect_to_login(form_page if request.method == "POST" else request.get_full_path())
     context = {"heading": HEADINGS.get(refusal.status, "That cannot be done"), "refusal": refusal}
     return render(request, "refusal.html", context, status=refusal.status)
 

@@ -7,7 +7,6 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonRespons
 from django.shortcuts import redirect
 from django.urls import path, reverse
 
-from accounts.refusals import Refusal
 from competitions.solutions import public_facts
 from competitions.viewer import Viewer
 from leaderboard.boards import open_board
@@ -15,7 +14,7 @@ from leaderboard.models import Board
 from podium.api.snippets import submit_snippets
 from podium.downloads import send_stored
 from podium.web import charts
-from podium.web.doors import action, competition_page, page_or_action, paginate, posted, show, wants_json
+from podium.web.doors import action, competition_page, obstacle_to, page_or_action, paginate, posted, show, wants_json
 from submissions import history, intake, picks, visibility
 from submissions.models import Status
 from submissions.quota import quota_of
@@ -35,11 +34,7 @@ def submit_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     competition = viewer.competition
     if viewer.team_id is None:
         return redirect("join", competition.slug)
-    try:
-        intake.find_slot(viewer)
-        obstacle = None
-    except Refusal as refusal:
-        obstacle = refusal.message
+    obstacle = obstacle_to(intake.find_slot, viewer)
     return show(
         request,
         viewer,

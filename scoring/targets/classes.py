@@ -11,7 +11,7 @@ from scoring.targets.base import Answers, Compiled, Layout
 from scoring.values.labels import is_fraction, is_numeric, label_key, label_order
 from scoring.values.text import NOT_A_NUMBER
 
-_NEGATIVE_POSITIVE = [("0", "1"), ("-1", "1"), ("no", "yes"), ("n", "y"), ("f", "t"), ("negative", "positive")]
+NEGATIVE_POSITIVE = [("0", "1"), ("-1", "1"), ("no", "yes"), ("n", "y"), ("f", "t"), ("negative", "positive")]
 _ENOUGH_TO_TELL_A_STRAY = 100
 
 
@@ -89,7 +89,7 @@ def _positive_last(name: str, classes: list[str], positive: str | None) -> list[
         cause = f"This metric needs two classes, but column {quote(name)} has {len(classes):,}: {quote_all(classes)}."
         raise InvalidFile(cause, "undefined_metric")
     if positive is None:
-        key = next((pair[1] for pair in _NEGATIVE_POSITIVE if set(pair) == set(keys)), None)
+        key = next((pair[1] for pair in NEGATIVE_POSITIVE if set(pair) == set(keys)), None)
     else:
         key = label_key(positive, spelling_counts(classes))
     if key not in keys:

@@ -48,8 +48,9 @@
 
   document.addEventListener("keydown", (event) => {
     const by = { " ": 1, ArrowRight: 1, PageDown: 1, ArrowLeft: -1, PageUp: -1 }[event.key];
-    // A held key must not run through to the step that cannot be undone.
-    if (!by || event.repeat || (event.key === " " && event.target.matches("button"))) return;
+    // A held key, Enter on the button too, must not run through to the step that cannot be undone.
+    if (event.repeat) return event.preventDefault();
+    if (!by || (event.key === " " && event.target.matches("button"))) return;
     event.preventDefault();
     go(by);
   });

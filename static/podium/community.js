@@ -22,6 +22,8 @@
       const headers = { "If-None-Match": `"${shown.join("-")}"` };
       const reply = await fetch(bar.dataset.poll, { headers, cache: "no-store", signal: AbortSignal.timeout(15000) });
       if (reply.status === 404) return; // The reader has lost access.
+      const phase = reply.headers.get("Competition-Phase");
+      if (phase && phase !== bar.dataset.phase) document.dispatchEvent(new Event("phase-changed"));
       if (reply.status === 200) {
         htmx.swap(bar, await reply.text(), { swapStyle: "innerHTML" });
         for (const item of items()) item.classList.toggle("fresh", !shown.includes(item.dataset.version));

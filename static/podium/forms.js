@@ -28,12 +28,15 @@
       form.reset();
       htmx.ajax("GET", reply.follow, { target: form.dataset.follow, swap: "innerHTML" });
     } else {
+      form.reset();
       htmx.trigger(document.body, reply.trigger);
     }
   }
 
   function send(form, submitter) {
-    if (form.ariaBusy === "true") return;
+    if (form.ariaBusy === "true") {
+      return form.querySelector("[data-send-at-once]") && showError(form, "That file was not sent, as another was on its way. Send it again.");
+    }
     const request = new XMLHttpRequest();
     form.querySelector(".form-error")?.remove();
     if (form.querySelector("[type=file]")) showProgress(form, request);
@@ -42,8 +45,10 @@
     request.responseType = "json";
     request.addEventListener("loadend", () => {
       form.ariaBusy = "false";
-      if (request.status === 200 && request.response) proceed(form, request.response);
-      else showError(form, request.response?.message ?? "The server did not answer. Check your connection and try again.");
+      if (request.status === 200 && request.response) return proceed(form, request.response);
+      showError(form, request.response?.message ?? "The server did not answer. Check your connection and try again.");
+      // Choosing the same file again must count as a change, since that is what sends it.
+      if (form.querySelector("[data-send-at-once]")) form.querySelector("[type=file]").value = "";
     });
     request.send(new FormData(form, submitter));
     form.ariaBusy = "true";

@@ -1,14 +1,28 @@
-// Polled fragments: no requests from hidden tabs, and rows that glide to their new places.
+// Pages that keep themselves current: no polls from hidden tabs, no lost typing, and rows that glide to their new places.
 (() => {
   const rows = () => document.querySelectorAll("[id^=team-]");
   const top = (row) => row.getBoundingClientRect().top + scrollY;
   const still = matchMedia("(prefers-reduced-motion: reduce)");
+  const typedIn = (field) => (field.type === "checkbox" ? field.checked !== field.defaultChecked : field.value !== field.defaultValue);
+  const holdsTyping = (root) => [...root.querySelectorAll("form[method=post] :is(input, textarea)")].some(typedIn);
   let before = new Map();
+
+  // The competition has opened, closed or been revealed, or its deadline has moved.
+  document.addEventListener("phase-changed", () => {
+    const notice = document.getElementById("phase-notice");
+    if ("reloadable" in notice.dataset && !holdsTyping(document) && !document.querySelector("form[aria-busy=true]")) location.reload();
+    else notice.hidden = false;
+  });
 
   document.addEventListener("htmx:beforeRequest", (event) => {
     if (document.hidden && event.target.matches("[hx-trigger*=every]")) event.preventDefault();
   });
   document.addEventListener("htmx:beforeSwap", (event) => {
+    const { target } = event.detail;
+    if (target.hasAttribute("hx-get") && holdsTyping(target)) {
+      event.detail.shouldSwap = false;
+      setTimeout(() => htmx.trigger(target, "try-again"), 2000);
+    }
     if (!event.detail.shouldSwap) return;
     before = new Map([...rows()].map((row) => [row.id, { row, top: top(row), score: row.querySelector(".score")?.textContent }]));
   });

@@ -49,6 +49,10 @@ def test_the_overfitted_leader_falls_and_nothing_is_public_before_the_last_step(
     for key in ("ArrowRight", "ArrowLeft", "ArrowRight", "ArrowRight", "ArrowRight"):
         stage.page.keyboard.press(key)
     stage.sees("Place 2: Steady")
+    stage.page.keyboard.down("Enter")
+    stage.page.get_by_role("button", name="Name the winner").focus()
+    stage.page.keyboard.down("Enter")  # It is still held.
+    stage.page.keyboard.up("Enter")
     stage.photograph("ceremony-steps")
     for page in ("leaderboard/?board=private", "leaderboard/shake-up/"):
         assert phone.go(f"/competitions/finale/{page}").status == 403

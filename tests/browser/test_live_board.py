@@ -51,7 +51,7 @@ def test_a_person_changes_name_and_password_and_then_deletes_the_account(site_in
     expect(person.page.locator(".cards h3")).to_have_text(["Findable"])
     person.join("/competitions/open/")
     person.go("/account/")
-    person.press("Create a token")
+    person.page.get_by_role("button", name="Create a token").click()
     token = person.page.locator("#token").inner_text()
     person.go("/account/")
     assert token not in person.page.content()

@@ -16,11 +16,12 @@ from competitions.reminders import remind_of_deadlines
 from competitions.viewer import view
 from leaderboard.boards import open_board
 from leaderboard.profiles import profile
+from leaderboard.reranking import rulings_since_reveal
 from leaderboard.reveal import reveal
 from notifications import mail
 from notifications.inbox import notify
 from notifications.models import Mail
-from submissions import merges
+from submissions import merges, rulings
 from submissions.account_deletion import delete_account
 from tests.builders import join, make_competition, make_user, submit
 from tests.services import free_port
@@ -40,8 +41,13 @@ def test_deleting_accounts_keeps_every_rank_and_drops_the_names():
     for score, team in enumerate((solo, captain, other), 1):
         submit(team, score, score)
     finish(host)
+    rulings.disqualify(host, solo.team_id, "By mistake.")
+    rulings.reinstate(host, solo.team_id, "Sorry.")
+    assert open_board(host, "private")[:][0].team == "My real name"
     for viewer in (solo, captain):
         delete_account(viewer.user, viewer.user.username)
+    host.competition.refresh_from_db()
+    assert rulings_since_reveal(host.competition)[0].text == "“Deleted account” was reinstated: Sorry."
     rows = open_board(host, "private")[:]
     assert [(row.team, row.score) for row in rows] == [("Deleted account", 1), ("Deleted account 2", 2), ("other", 3)]
     assert mate.team().captain == mate.user
@@ -126,3 +132,11 @@ def test_mail_goes_to_verified_addresses_that_want_it_and_outlasts_an_outage(set
     assert (sent.recipients(), sent.subject) == (["wanted@example.org"], "[Podium] Hello Bcc: other@example.org")
     assert "https://contest.example.org/page/" in sent.body
     assert not Mail.objects.exists()
+
+
+@pytest.mark.parametrize("name", ["@ann", "..", "ann\n"])
+def test_a_name_that_could_pass_for_something_else_is_refused(name, client):
+    with pytest.raises(Refusal, match="start with a letter"):
+        make_user(name)
+    client.post("/accounts/signup/", {"username": name, "password1": "correct horse battery"})
+    assert not User.objects.filter(username=name).exists()

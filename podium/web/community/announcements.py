@@ -7,6 +7,7 @@ from django.urls import path
 from community import announcements
 from community.models.talk import MAX_ANNOUNCEMENT, MAX_TITLE
 from competitions.viewer import Viewer
+from podium.templatetags.pages import phase
 from podium.web.community.editor import BodyForm
 from podium.web.doors import action, competition_page, page_or_action, paginate, posted, show
 
@@ -29,9 +30,10 @@ def poll(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     latest = announcements.latest(viewer)
     etag = f'"{"-".join(announcement.version for announcement in latest)}"'
     if request.headers.get("If-None-Match") == etag:
-        return HttpResponseNotModified(headers={"ETag": etag})
-    response = show(request, viewer, "community/announcement_items.html", latest=latest)
-    response["ETag"] = etag
+        response: HttpResponse = HttpResponseNotModified()
+    else:
+        response = show(request, viewer, "community/announcement_items.html", latest=latest)
+    response["ETag"], response["Competition-Phase"] = etag, phase(viewer.competition)
     return response
 
 

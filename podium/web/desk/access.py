@@ -1,5 +1,7 @@
 """The organizer's desk: who may join, and who judges and organizes."""
 
+import hashlib
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -10,7 +12,7 @@ from competitions.models import Access, Admission
 from competitions.viewer import Viewer
 from podium.addresses import absolute_url
 from podium.web.competition_forms import ZonedForm
-from podium.web.doors import action, competition_page, go_to, paginate, posted, show, text
+from podium.web.doors import action, competition_page, go_to, paginate, posted, require_unchanged, show, text
 
 
 class AccessForm(ZonedForm):
@@ -31,17 +33,26 @@ def join_link(request: HttpRequest, viewer: Viewer) -> str:
     return absolute_url(request, reverse("join_link", args=[competition.join_code])) if viewer.is_organizer else ""
 
 
+def _stored(viewer: Viewer) -> dict[str, str]:
+    names = viewer.competition.roster.order_by("name").values_list("name", flat=True)
+    return {"access": viewer.competition.access, "roster": "\n".join(names)}
+
+
+def _fingerprint(viewer: Viewer) -> str:
+    return hashlib.sha256(repr(_stored(viewer)).encode()).hexdigest()
+
+
 @competition_page
 def access_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     viewer.require_organizer()
     competition = viewer.competition
-    roster = "\n".join(competition.roster.order_by("name").values_list("name", flat=True))
     requests = competition.admissions.exclude(status=Admission.Status.REMOVED).select_related("user")
     return show(
         request,
         viewer,
         "desk/access.html",
-        form=AccessForm(initial={"access": competition.access, "roster": roster}),
+        form=AccessForm(initial=_stored(viewer)),
+        shown=_fingerprint(viewer),
         join_link=join_link(request, viewer),
         page=paginate(request, requests.order_by("-status", "id")),
         roles=competition.roles.select_related("user").order_by("-kind", "id"),
@@ -51,6 +62,7 @@ def access_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @action("desk_access")
 def save_access(request: HttpRequest, viewer: Viewer) -> str:
     viewer.require_organizer()
+    require_unchanged(request, _fingerprint(viewer))
     values = posted(request, AccessForm)
     editing.update_settings(viewer, access=values["access"])
     if values["access"] in (Access.ROSTER, Access.DOMAIN):

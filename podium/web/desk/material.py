@@ -6,13 +6,12 @@ from django.urls import path
 
 from accounts.refusals import invalid
 from competitions import data_files, solutions
-from competitions.archives import prepare_archive
 from competitions.metrics import describe_metric
 from competitions.tracks import linked_tracks
 from competitions.viewer import Viewer
 from podium.downloads import send_path
 from podium.web.competition_forms import SolutionForm
-from podium.web.doors import action, competition_page, page_or_action, paginate, posted, show, text
+from podium.web.doors import action, competition_page, page_or_action, paginate, posted, require_unchanged, show, text
 from submissions import corrections, history, intake, rescoring, visibility
 from submissions.models import Status
 
@@ -45,6 +44,7 @@ def solution_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         summary=version and solutions.overview(viewer, version),
         metric=describe_metric(current.metric),
         progress=rescoring.progress(competition),
+        shown=_in_form(viewer),
         siblings=linked_tracks(competition).exclude(pk=competition.pk),
     )
 
@@ -52,9 +52,15 @@ def solution_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @action("desk_solution")
 def save_solution(request: HttpRequest, viewer: Viewer) -> str:
     viewer.require_organizer()
+    require_unchanged(request, _in_form(viewer))
     values = posted(request, SolutionForm)
     version = corrections.set_solution(viewer, values.pop("file"), **values)
     return "Saved. Check below how the solution was understood." if version else "Saved the metric."
+
+
+def _in_form(viewer: Viewer) -> str:
+    version = corrections.latest_version(viewer.competition)
+    return str(version.pk) if version else viewer.competition.metric
 
 
 @competition_page
@@ -88,8 +94,6 @@ def add_files(request: HttpRequest, viewer: Viewer) -> str:
         raise invalid("file", "Choose at least one file.")
     options = {name: name in request.POST for name in ("sample", "confirm")}
     names = [data_files.add_file(viewer, upload, **options).name for upload in uploads]
-    if viewer.competition.launched_at:
-        prepare_archive(viewer.competition)
     return f"Published {', '.join(names)}."
 
 

@@ -5,13 +5,12 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.urls import path, reverse
 
-from accounts.refusals import Refusal
 from competitions.viewer import Viewer
 from leaderboard import reveal
 from leaderboard.analysis.flags import flags, private_flags
 from leaderboard.boards import open_board
 from leaderboard.models import Board
-from podium.web.doors import action, competition_page, go_to, paginate, show
+from podium.web.doors import action, competition_page, go_to, obstacle_to, paginate, show
 from podium.web.judging.flags import all_flags
 from podium.web.judging.uncertainty import compare
 from submissions import history, rescoring, rulings, visibility
@@ -24,11 +23,7 @@ PREVIEW_ROWS = 200
 def room(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     viewer.require_staff()
     competition = viewer.competition
-    try:
-        reveal.check_ready(competition)
-        obstacle = None
-    except Refusal as refusal:
-        obstacle = refusal.message
+    obstacle = obstacle_to(reveal.check_ready, competition)
     page = paginate(request, visibility.submissions_for(viewer).filter(pk__in=rulings.unsettled(competition)))
     found = flags(viewer)
     return show(
