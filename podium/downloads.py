@@ -21,7 +21,9 @@ BLOCK = 256 * 1024
 ONE_RANGE = re.compile(r"bytes=(\d{0,18})-(\d{0,18})")
 
 
-def send_stored(request: HttpRequest, file: DataFile | Archive | Submission | Attachment, name: str) -> HttpResponseBase:
+def send_stored(
+    request: HttpRequest, file: DataFile | Archive | Submission | Attachment, name: str
+) -> HttpResponseBase:
     """Stream a stored file, or the part that a resuming client asks for."""
     made: datetime = file.received_at if isinstance(file, Submission) else file.created_at
     validators = {"ETag": f'"{file.sha256}"', "Last-Modified": http_date(made.timestamp())}

@@ -34,13 +34,13 @@ HELP = {
 
 
 def model_fields(*names: str) -> dict[str, forms.Field]:
-    widgets: dict[str, forms.Widget] = {
+    widgets: dict[str, Any] = {
         name: forms.DateTimeInput({"type": "datetime-local"}, format="%Y-%m-%dT%H:%M") for name in timeline.DATES
     }
     widgets |= {name: forms.Textarea({"rows": 7}) for name in ("overview", "rules")}
     fields = forms.fields_for_model(Competition, names, widgets=widgets, help_texts=HELP)
     if "access" in fields and not settings.MAIL_ENABLED:
-        fields["access"].choices = [choice for choice in Access.choices if choice[0] != Access.DOMAIN]  # type: ignore[attr-defined]
+        fields["access"].choices = [choice for choice in Access.choices if choice[0] != Access.DOMAIN]
     if "slug" in fields:
         fields["slug"].required = False
     return fields
@@ -84,7 +84,8 @@ class MetricForm(forms.Form):
             field.help_text = f"{uses[0][1].description} Empty: the metric's default."
             field.widget.attrs["data-for-metrics"] = " ".join(metric for metric, _ in uses)
             self.fields[f"param_{name}"] = field
-        self.initial |= {f"param_{name}": value for name, value in self.initial.get("metric_params", {}).items()}
+        for name, value in self.initial.get("metric_params", {}).items():
+            self.initial[f"param_{name}"] = value
 
     def parameter_fields(self) -> list[forms.BoundField]:
         return [field for field in self if field.name.startswith("param_")]
