@@ -196,7 +196,7 @@ def test_a_leak_through_an_etag_alone_is_caught(monkeypatch):
     ("state", "access", "roles", "methods"),
     [
         ("open", "code", ["outsider"], ["GET"]),
-        pytest.param("revealed", "approval", ["visitor", "outsider"], METHODS, marks=pytest.mark.slow),
+        pytest.param("revealed", "code", ["visitor", "outsider"], METHODS, marks=pytest.mark.slow),
         pytest.param("draft", "open", ["outsider"], METHODS, marks=pytest.mark.slow),
     ],
 )
