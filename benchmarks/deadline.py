@@ -9,12 +9,22 @@ from datetime import UTC, datetime
 import numpy as np
 
 from benchmarks.client import Client, form, until
-from benchmarks.contests import Contest, Person
+from benchmarks.contests import Contest, Headers, Person
 from benchmarks.deployments import Site
 from benchmarks.report import report
 
 TEAMS, ROWS, SECONDS = 900, 50_000, 60
-POLL_SECONDS = 5
+# All that an open leaderboard page asks for again and again, and the seconds between.
+POLLS = {"leaderboard/rows/?board=public": 5, "leaderboard/leaders/": 30}
+# What it asks for once, and after how many seconds. From then on the board's poll stands in for the announcements'.
+ON_OPENING = (
+    (0, "leaderboard/"),
+    (0, "leaderboard/leaders/"),
+    (4, "announcements/latest/"),
+    (5, "announcements/latest/"),
+)
+# The pages are opened over these seconds, before the uploads begin.
+OPENING_SECONDS = 20
 # The last upload starts this long before the deadline, so a slow site makes it late.
 MARGIN_SECONDS = 0.5
 SCORED_WITHIN, PAGE_SECONDS = 5, 0.2
@@ -29,17 +39,18 @@ class Rush:
     uploads: list[float] = field(default_factory=list)
 
     async def watch(self, player: Person) -> None:
-        """Load the page, then poll it. A load counts from when it was due, so a slow one cannot hide the next."""
-        first = self.deadline - SECONDS - random.uniform(0, POLL_SECONDS)
-        path, headers = f"{self.contest.pages}leaderboard/", player.browser
+        opened = self.deadline - SECONDS - random.uniform(0, OPENING_SECONDS)
+        end, known = self.deadline + SCORED_WITHIN, dict[str, Headers]()
+        polls = [(due, path) for path, pause in POLLS.items() for due in np.arange(opened + pause, end, pause)]
         async with Client(self.site) as client:
-            for due in np.arange(first, self.deadline + SCORED_WITHIN, POLL_SECONDS):
+            for due, path in sorted([*polls, *((opened + pause, path) for pause, path in ON_OPENING)]):
                 await asyncio.sleep(due - time.time())
-                reply = await client.get(path, headers)
-                self.loads.append(time.time() - due)
-                path = f"{self.contest.pages}leaderboard/rows/"
+                reply = await client.get(self.contest.pages + path, known.get(path, player.browser))
+                # From when it was due, so that a slow load cannot hide the next.
+                if due > self.deadline - SECONDS:
+                    self.loads.append(time.time() - due)
                 if etag := reply.headers.get("ETag"):
-                    headers["If-None-Match"] = etag
+                    known[path] = player.browser | {"If-None-Match": etag}
 
     async def upload(self, player: Person, content: bytes) -> None:
         await asyncio.sleep(self.deadline - random.uniform(MARGIN_SECONDS, SECONDS) - time.time())
@@ -63,7 +74,7 @@ async def run(site: Site) -> None:
     earlier = 10 * TEAMS
     contest = Contest(site, TEAMS, earlier, rows=ROWS)
     contents = [entry.read_bytes() for entry in contest.entries]
-    rush = Rush(site, contest, time.time() + POLL_SECONDS + SECONDS + 1)
+    rush = Rush(site, contest, time.time() + OPENING_SECONDS + SECONDS + 1)
     random.seed(0)
     async with Client(site) as client:
         ends_at = datetime.fromtimestamp(rush.deadline, UTC).isoformat()

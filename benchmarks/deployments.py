@@ -15,8 +15,10 @@ IDLE_CORES = 0.15
 
 class Quiet(Service):
     def stop(self) -> None:
-        with redirect_stdout(StringIO()):
+        """Of its log, show only what went wrong."""
+        with redirect_stdout(StringIO()) as log:
             super().stop()
+        print("".join(line for line in log.getvalue().splitlines(keepends=True) if "ERROR" in line), end="")
 
 
 class DurablePostgres(Quiet, Postgres):
@@ -29,7 +31,7 @@ class QuietRedis(Quiet, Redis):
     pass
 
 
-class Site(RunningSite):
+class Site(Quiet, RunningSite):
     def __init__(self, servers: list[Service], **env: str) -> None:
         self.servers = servers
         super().__init__(DJANGO_SETTINGS_MODULE="benchmarks.rig.settings", **env)

@@ -10,6 +10,7 @@ from community.models import Announcement
 from community.writing import markdown_source, one_line, spend
 from competitions.audit import log
 from competitions.locking import locked
+from competitions.models import Competition
 from competitions.viewer import Viewer
 from notifications.inbox import notify
 
@@ -58,6 +59,7 @@ def withdraw(viewer: Viewer, announcement_id: int) -> None:
     with locked(viewer.competition):
         announcement = _find(viewer, announcement_id)
         announcement.delete()
+        _count_change(viewer.competition)
         log(viewer, "announce", f"Withdrew the announcement “{announcement.title}”.")
 
 
@@ -72,3 +74,8 @@ def _write(announcement: Announcement, title: str, body: str) -> None:
     announcement.title, announcement.body = one_line(title), markdown_source(body)
     check(announcement)
     announcement.save()
+    _count_change(announcement.competition)
+
+
+def _count_change(competition: Competition) -> None:
+    competition.write(announcements_version=competition.announcements_version + 1)

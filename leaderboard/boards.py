@@ -99,7 +99,7 @@ class Leaderboard:
     def benchmarks(self) -> list[tuple[int, Row]]:
         """Each benchmark, best first, with the number of teams that match or beat it."""
         marks = self.competition.submissions.filter(kind=Kind.BENCHMARK, status=Status.SCORED, invalidated_for="")
-        scored = marks.values_list(f"result__{self.board}", "description", "received_at")
+        scored = marks.order_by("-pk").values_list(f"result__{self.board}", "description", "received_at")
         return [
             (
                 self._ranking.count_up_to(self.competition.sort_key(score)),

@@ -109,7 +109,7 @@ def submit_stored(
     if idempotency_key:
         check_text("idempotency_key", idempotency_key)
         sent = viewer.competition.submissions.filter(user=viewer.user, idempotency_key=idempotency_key)
-        if first := sent.first():
+        if first := sent.exclude(idempotency_key="").first():  # Spelt out, so that SQLite takes the partial index.
             if first.sha256 != stored.sha256:
                 raise Refusal("idempotency_key_reused", "This Idempotency-Key was used for a different file.", 422)
             return first

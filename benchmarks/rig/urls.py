@@ -14,6 +14,8 @@ def bare_page(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 class BareEndpoint(APIView):
+    schema = None
+
     def get(self, request: Request, slug: str) -> HttpResponse:
         return bare_page(request, slug)
 

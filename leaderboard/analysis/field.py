@@ -55,7 +55,7 @@ def public_leaders(competition: Competition, count: int) -> list[File]:
 def baselines(competition: Competition) -> list[File]:
     """The sample submission and the benchmarks, which any team may send in."""
     sources = competition.files.filter(is_sample=True), competition.submissions.filter(kind=Kind.BENCHMARK)
-    return [File(*file) for source in sources for file in source.values_list(*File._fields)]
+    return [File(*file) for source in sources for file in source.order_by().values_list(*File._fields)]
 
 
 def files_to_compare(competition: Competition) -> list[File]:

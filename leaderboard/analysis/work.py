@@ -35,11 +35,12 @@ def work_on(analysis_id: int) -> None:
         if not survey:
             held.update(**DONE, attempts=0)
             return
-        turn_ends = time.monotonic() + TURN_SECONDS
-        seen = _state(survey.analysis, survey.competition)
+        seen, spent = _state(survey.analysis, survey.competition), 0.0
         for step in _steps(survey):
+            # Only the steps are timed: on a huge board, finding them could use up every turn.
+            start = time.monotonic()
             step()
-            if time.monotonic() > turn_ends:
+            if (spent := spent + time.monotonic() - start) > TURN_SECONDS:
                 held.update(**waiting(), attempts=0)
                 schedule.send(analysis_id)
                 return

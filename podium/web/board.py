@@ -11,6 +11,7 @@ from django.urls import path
 from competitions.viewer import Viewer
 from leaderboard.boards import Leaderboard, open_board
 from leaderboard.models import Board
+from podium.templatetags.pages import phase
 from podium.web import board_parts, charts
 from podium.web.doors import PAGE_SIZE, competition_page, paginate, show, text
 
@@ -30,11 +31,14 @@ def leaderboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @competition_page
 def rows(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     board = _asked_board(request, viewer)
-    return polled(
+    response = polled(
         request,
         _version(viewer, board),
         lambda: render_to_string("board/live.html", _board_context(request, viewer, board)),
     )
+    # While this stays the same the announcement bar need not ask, which halves a hall's requests.
+    response["Competition-News"] = f"{viewer.competition.announcements_version} {phase(viewer.competition)}"
+    return response
 
 
 @competition_page

@@ -7,7 +7,8 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from competitions import editing, teams
+from community import announcements
+from competitions import editing, lifecycle, teams
 from podium.web import board_parts
 from tests.builders import join, make_competition, submit
 
@@ -57,6 +58,23 @@ def test_every_change_shows_at_once(host):
     assert shown(visitor) == [("bob", "1.00"), ("Lovelace", "2.00")]
     editing.update_settings(host, access="code")
     assert visitor.get(ROWS).status_code == 404
+
+
+def test_a_poll_tells_of_announcements_and_of_the_close(host):
+    def news():
+        return Client().get(ROWS)["Competition-News"]
+
+    seen = [news()]
+    submit(join(host))
+    assert news() == seen[0]
+    announcement = announcements.announce(host, "Lunch")
+    seen.append(news())
+    announcements.correct(host, announcement.pk, title="Dinner")
+    seen.append(news())
+    announcements.withdraw(host, announcement.pk)
+    seen.append(news())
+    lifecycle.close(host)
+    assert len({*seen, news()}) == 5
 
 
 def test_a_poll_reads_the_session_the_user_and_the_competition_and_writes_nothing(host):

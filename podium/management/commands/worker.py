@@ -5,7 +5,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandParser
 
-from notifications.dispatch import QUEUES
+from notifications.dispatch import QUEUES, SLOW_QUEUE
 from podium.celery import app
 from podium.operations.cleanup import keep_temporary_files_clean
 
@@ -20,6 +20,8 @@ class Command(BaseCommand):
     def handle(self, *args: Any, queue: str, **options: Any) -> None:
         os.environ["CELERY_SKIP_CHECKS"] = "1"
         keep_temporary_files_clean()
+        if queue == SLOW_QUEUE:
+            os.nice(10)  # On a busy machine, pages and scores come first.
         worker = app.Worker(
             hostname=f"{queue}-{os.getpid()}@{socket.gethostname()}",
             queues=[queue],

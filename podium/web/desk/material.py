@@ -13,7 +13,7 @@ from podium.downloads import send_path
 from podium.web.competition_forms import SolutionForm
 from podium.web.doors import action, competition_page, page_or_action, paginate, posted, require_unchanged, show, text
 from submissions import corrections, history, intake, rescoring, visibility
-from submissions.models import Status
+from submissions.models import Kind, Status
 
 
 class TrialForm(forms.Form):
@@ -112,7 +112,8 @@ def confirm_file(request: HttpRequest, viewer: Viewer) -> str:
 @competition_page
 def trials_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     viewer.require_organizer()
-    page = paginate(request, visibility.submissions_for(viewer).filter(team=None))
+    trials = visibility.submissions_for(viewer).filter(kind__in=[Kind.TEST, Kind.BENCHMARK])
+    page = paginate(request, trials.order_by("-id"))
     shown = history.show(viewer, page)
     pending = any(trial.status == Status.PENDING for trial in shown)
     return show(request, viewer, "desk/trials.html", form=TrialForm(), page=page, submissions=shown, pending=pending)
