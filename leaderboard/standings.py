@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 
+from django.db import connection
 from django.dispatch import receiver
 
 from competitions.locking import locked
@@ -65,9 +66,6 @@ def _standings(competition: Competition, team_id: int, entries: list[Entry]) -> 
 def _store_ranks(competition: Competition) -> None:
     for board in Board:
         ordered = competition.standings.filter(board=board).order_by(*RANK_ORDER).values_list("pk", "final_rank")
-        ranks = {pk: rank for rank, (pk, stored) in enumerate(ordered, 1) if rank != stored}
-        moved = list(Standing.objects.in_bulk(ranks).values())
-        for standing in moved:
-            standing.final_rank = ranks[standing.pk]
-        # An upsert is many times faster than bulk_update's CASE expression.
-        Standing.objects.bulk_create(moved, update_conflicts=True, update_fields=["final_rank"], unique_fields=["id"])
+        moved = [(rank, pk) for rank, (pk, stored) in enumerate(ordered, 1) if rank != stored]
+        with connection.cursor() as cursor:  # Many times faster than bulk_update's CASE expression.
+            cursor.executemany("UPDATE leaderboard_standing SET final_rank = %s WHERE id = %s", moved)
