@@ -63,6 +63,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "allauth.account.middleware.AccountMiddleware",
+    "podium.web.address_limits.AddressLimitMiddleware",
     "podium.web.refusals.RefusalMiddleware",
 ]
 
@@ -220,8 +221,8 @@ ACCOUNT_LOGIN_METHODS = {"username"}
 ACCOUNT_SIGNUP_FIELDS = ["username*", *(["email"] if MAIL_ENABLED else []), "password1*"]
 ACCOUNT_EMAIL_VERIFICATION = "optional" if MAIL_ENABLED else "none"
 ACCOUNT_SESSION_REMEMBER = True
-# A whole hall shares one address, so the limits by address are wide and those by account are tight.
-ACCOUNT_RATE_LIMITS = {"signup": "1200/m/ip", "login": "1200/m/ip", "login_failed": "600/m/ip,10/5m/key"}
+# The limits by address are in podium.web.address_limits.
+ACCOUNT_RATE_LIMITS = {"signup": None, "login": None, "login_failed": "10/5m/key"}
 
 if OIDC_URL := env.str("PODIUM_OIDC_URL", ""):
     INSTALLED_APPS += ["allauth.socialaccount", "allauth.socialaccount.providers.openid_connect"]
