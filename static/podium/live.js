@@ -6,12 +6,19 @@
   const typedIn = (field) => (field.type === "checkbox" ? field.checked !== field.defaultChecked : field.value !== field.defaultValue);
   const holdsTyping = (root) => [...root.querySelectorAll("form[method=post] :is(input, textarea)")].some(typedIn);
   let before = new Map();
+  let leaving = false;
 
   // The competition has opened, closed or been revealed, or its deadline has moved.
   document.addEventListener("phase-changed", () => {
     const notice = document.getElementById("phase-notice");
-    if ("reloadable" in notice.dataset && !holdsTyping(document) && !document.querySelector("form[aria-busy=true]")) location.reload();
+    const undisturbed = !leaving && !holdsTyping(document) && !document.querySelector("form[aria-busy=true]");
+    if ("reloadable" in notice.dataset && notice.hidden && undisturbed) location.reload();
     else notice.hidden = false;
+  });
+  // A reload would cancel the link that the reader has just followed.
+  addEventListener("beforeunload", () => {
+    leaving = true;
+    setTimeout(() => (leaving = false), 5000);
   });
 
   document.addEventListener("htmx:beforeRequest", (event) => {

@@ -35,5 +35,5 @@ def visit(chromium):
 
     yield open_browser
     for visitor in visitors:
-        visitor.context.close()
+        visitor.close()
     assert [fault for visitor in visitors for fault in visitor.faults] == []

@@ -2,14 +2,17 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from django.test import Client
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 PASSWORD = "correct horse battery"
 WIDE, PHONE = {"width": 1280, "height": 900}, {"width": 390, "height": 800}
 SIZES = {"phone": PHONE, "wide": WIDE}
+# A page reloads itself some seconds after the competition's state changes, which would race with a test's next step.
+STAY_PUT = "addEventListener('phase-changed', event => event.stopPropagation(), true)"
 
 expect.set_options(timeout=30_000)
 
@@ -17,9 +20,11 @@ expect.set_options(timeout=30_000)
 class Visitor:
     """One browser profile. It notes console errors and requests to other hosts in `faults`."""
 
-    def __init__(self, chromium, site, **options):
+    def __init__(self, chromium, site, reloads=False, **options):
         self.site, self.faults = site, []
         self.context = chromium.new_context(base_url=site.url, viewport=WIDE, locale="en-GB", **options)
+        if not reloads:
+            self.context.add_init_script(STAY_PUT)
         self.page = self.context.new_page()
         self.page.on("dialog", lambda dialog: dialog.accept())
         self.page.on("pageerror", lambda error: self.faults.append(f"{self.page.url}: {error}"))
@@ -35,6 +40,12 @@ class Visitor:
     def _note_request(self, request):
         if not request.url.startswith((self.site.url, "data:")):
             self.faults.append(f"{self.page.url} asked for {request.url}")
+
+    def close(self):
+        # Closing a context waits without limit for a page that is in the middle of loading.
+        with suppress(Error):
+            self.page.goto("about:blank")
+        self.context.close()
 
     def go(self, address):
         return self.page.goto(address)
@@ -114,7 +125,8 @@ class Visitor:
     def board(self):
         """(team, score) for each ranked row on the page."""
         rows = self.page.locator("table.board tbody tr:not(.benchmark)")
-        return list(zip(rows.locator("bdi").all_inner_texts(), rows.locator(".score").all_inner_texts(), strict=True))
+        scores = [cell.split()[0] for cell in rows.locator(".score").all_inner_texts()]  # An interval may follow.
+        return list(zip(rows.locator("bdi").all_inner_texts(), scores, strict=True))
 
     def photograph(self, name, sizes=SIZES):
         """Save the page wide and phone-sized, if SCREENSHOTS names a folder."""

@@ -14,7 +14,7 @@ from tests.builders import join, make_competition, predictions, submit
 def test_a_stale_settings_form_changes_only_what_was_edited(site_in_process, visit):
     in_the_repeated_hour = datetime(2024, 10, 27, 0, 30, tzinfo=UTC)
     host = make_competition(slug="stale", time_zone="Europe/Berlin", starts_at=in_the_repeated_hour, rules="a\nb")
-    competition, organizer = host.competition, visit(site_in_process).sign_in(host.user)
+    competition, organizer = host.competition, visit(site_in_process, reloads=True).sign_in(host.user)
     organizer.go("/competitions/stale/desk/settings/")
     organizer.fill(tagline="Edited")
     editing.update_settings(host, daily_limit=9, rules="New rules")
@@ -52,7 +52,7 @@ def test_typing_survives_new_scores_and_the_page_follows_the_competition(site_in
     host = make_competition(slug="moving")
     team = join(host)
     submit(team, 3, 3)
-    person = visit(site_in_process).sign_in(team.user)
+    person = visit(site_in_process, reloads=True).sign_in(team.user)
     person.go("/competitions/moving/submit/")
     history = person.page.locator("#history")
     history.get_by_text("Edit").click()
@@ -65,6 +65,7 @@ def test_typing_survives_new_scores_and_the_page_follows_the_competition(site_in
 
     person.fill(description="Last try")
     lifecycle.close(host)
+    expect(person.page.locator("#phase-notice")).to_be_visible()
     expect(person.submit(text_file(predictions(1, 1)))).to_contain_text("arrived after the close")
     person.go("/competitions/moving/leaderboard/")
     reveal(host)

@@ -19,14 +19,14 @@ def printed_by(*arguments):
 
 
 def test_adduser_prints_tokens_and_links_that_work(db, client):
-    ann, sum_like = csv.DictReader(printed_by("adduser", "--organizer", "ann", "+1-2").splitlines())
+    ann, bob = csv.DictReader(printed_by("adduser", "--organizer", "ann", "bob").splitlines())
     assert list(ann) == ["username", "token", "link"]
     assert find_token(ann["token"]).user == User.objects.get(username="ann", is_organizer=True, is_superuser=False)
     assert b'type="password"' in client.get(ann["link"], follow=True).content
-    assert sum_like["username"] == "'+1-2"
+    assert bob["username"] == "bob"
 
 
-@pytest.mark.parametrize("bad", ["ANN", "a b", "=1", "x" * 200])
+@pytest.mark.parametrize("bad", ["ANN", "a b", "=1", "+1-2", "x" * 200])
 def test_adduser_makes_all_or_none(db, bad):
     with pytest.raises(CommandError, match="No account was created"):
         printed_by("adduser", "ann", bad)

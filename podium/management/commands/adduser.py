@@ -8,7 +8,6 @@ from accounts.passwords import password_link
 from accounts.refusals import Refusal
 from accounts.tokens import create_token
 from accounts.users import create_user
-from leaderboard.exports import FORMULA_STARTS
 from podium.addresses import site_url
 from podium.operations.schema import require_tables
 
@@ -31,7 +30,5 @@ class Command(BaseCommand):
                     user = create_user(name, organizer=organizer, admin=admin)
                 except Refusal as refusal:
                     raise CommandError(f"No account was created, because of “{name}”. {refusal.message}") from None
-                # A spreadsheet would take a name that starts with a sign for a formula.
-                cell = f"'{user.username}" if user.username.startswith(FORMULA_STARTS) else user.username
-                rows.append((cell, create_token(user, "First token")[1], url + password_link(user)))
+                rows.append((user.username, create_token(user, "First token")[1], url + password_link(user)))
         csv.writer(self.stdout, lineterminator="\n").writerows(rows)
