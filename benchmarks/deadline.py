@@ -24,7 +24,7 @@ ON_OPENING = (
     (5, "announcements/latest/"),
 )
 # The pages are opened over these seconds, before the uploads begin.
-OPENING_SECONDS = 20
+OPENING_SECONDS = 30
 # The last upload starts this long before the deadline, so a slow site makes it late.
 MARGIN_SECONDS = 0.5
 SCORED_WITHIN, PAGE_SECONDS = 5, 0.2

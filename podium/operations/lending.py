@@ -5,7 +5,9 @@ borrows one only while it is being worked on.
 """
 
 from collections.abc import Iterable
+from contextlib import nullcontext
 from queue import LifoQueue
+from threading import Semaphore
 from typing import Any
 from wsgiref.types import InputStream, StartResponse, WSGIApplication, WSGIEnvironment
 
@@ -13,6 +15,8 @@ from django.db import DEFAULT_DB_ALIAS, connections
 
 # A client that sends or takes nothing for this long loses its thread.
 STALLED_SECONDS = 120
+# More would only take turns at the interpreter, and slow down the thread that holds a competition's lock.
+READS_AT_ONCE = 4
 
 
 class Loan:
@@ -57,6 +61,8 @@ class ConnectionLender:
     def __init__(self, application: WSGIApplication, size: int) -> None:
         self._application = application
         self._free: LifoQueue[Any] = LifoQueue()
+        # Reads never get the last connection, so that an upload does not wait behind a hall's polls.
+        self._reading = Semaphore(max(1, min(READS_AT_ONCE, size - 1)))
         for _ in range(size):
             connection = connections.create_connection(DEFAULT_DB_ALIAS)  # It connects at its first query.
             connection.inc_thread_sharing()
@@ -68,8 +74,11 @@ class ConnectionLender:
             client.settimeout(STALLED_SECONDS)
         if (length := environ.get("CONTENT_LENGTH", "")).isdecimal():
             environ["wsgi.input"] = AwaitedBody(environ["wsgi.input"], int(length), loan)
-        loan.take()
-        try:
-            return self._application(environ, start_response)
-        finally:
-            loan.give_back()
+        # One with a body may stall, and must not keep its turn meanwhile.
+        is_read = environ.get("REQUEST_METHOD") in ("GET", "HEAD") and not length
+        with self._reading if is_read else nullcontext():
+            loan.take()
+            try:
+                return self._application(environ, start_response)
+            finally:
+                loan.give_back()

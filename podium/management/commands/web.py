@@ -13,7 +13,8 @@ from podium.operations.cleanup import keep_temporary_files_clean
 from podium.operations.lifeline import GRACE_SECONDS
 from podium.operations.listening import DEFAULT_BIND
 
-THREADS = 64
+# Started as needed. With one for each of a hall's browsers, no upload waits for a thread.
+THREADS = 512
 OPEN_FILES = 8192
 
 

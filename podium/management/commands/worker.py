@@ -1,3 +1,4 @@
+import gc
 import os
 import socket
 import sys
@@ -30,5 +31,6 @@ class Command(BaseCommand):
             without_mingle=True,
             without_heartbeat=True,
         )
+        gc.freeze()  # A full collection would otherwise pause a task, perhaps while it holds a lock.
         worker.start()
         sys.exit(worker.exitcode)
