@@ -13,5 +13,5 @@ def set_banner(viewer: Viewer, upload: File | None) -> None:
     with locked(competition):
         old = competition.banner_id
         competition.write(banner=upload and save_picture(upload))
-        Picture.objects.filter(pk__in=[old]).delete()
+        Picture.objects.filter(pk=old or 0).delete()
         log(viewer, "settings", "Set the banner." if upload else "Removed the banner.")

@@ -90,7 +90,7 @@ def delete_competition(viewer: Viewer) -> None:
 
 
 def erase(competition: Competition) -> None:
-    Picture.objects.filter(pk__in=[competition.banner_id]).delete()
+    Picture.objects.filter(pk=competition.banner_id or 0).delete()
     competition.delete()
     transaction.on_commit(lambda: discard_files(competition))
 

@@ -34,6 +34,8 @@ class Placing(NamedTuple):
 
 
 class Ranking:
+    _version: int | None
+
     def __init__(self, competition_id: int, board: Board) -> None:
         self._standings = Standing.objects.filter(competition=competition_id, board=board)
         self._lock = threading.Lock()
@@ -72,7 +74,7 @@ class Ranking:
         self._placings: list[Placing] = []
         self._by_team: dict[int, Placing] = {}
         self._last_id = 0
-        self._version: int | None = None
+        self._version = None
 
     def _read_new(self) -> None:
         for placing in map(Placing._make, self._standings.filter(pk__gt=self._last_id).values_list(*COLUMNS)):

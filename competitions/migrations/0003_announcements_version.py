@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('competitions', '0002_competition_banner_competition_guard_step_and_more'),
+        ("competitions", "0002_competition_banner_competition_guard_step_and_more"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='competition',
-            name='announcements_version',
+            model_name="competition",
+            name="announcements_version",
             field=models.BigIntegerField(default=0),
         ),
     ]

@@ -6,8 +6,6 @@ from competitions.storage import no_room, room_left
 class SparingUploadHandler(TemporaryFileUploadHandler):
     """Spools to the data folder, but never into the room that the database needs to record scores."""
 
-    chunk_size = 512 * 1024
-
     def receive_data_chunk(self, raw_data: bytes, start: int) -> None:
         if room_left() < len(raw_data):
             self.upload_interrupted()
