@@ -25,4 +25,4 @@ def set_logo(admin: Person, upload: File | None) -> None:
     require_admin(admin)
     old = Site.current().logo_id
     Site.change(logo=upload and save_picture(upload))
-    Picture.objects.filter(pk=old).delete()
+    Picture.objects.filter(pk=old or 0).delete()
