@@ -33,6 +33,11 @@ def test_doctor_scores_a_file_and_leaves_nothing_behind(live_site):
     assert set((live_site.data_dir / "files").iterdir()) == before
 
 
+def test_a_visitor_cannot_move_the_links_of_a_page(live_site):
+    moved = requests.get(f"{live_site.url}/elsewhere/", headers={"SCRIPT_NAME": "/elsewhere"}, timeout=30)
+    assert moved.status_code == 404
+
+
 def test_a_second_site_on_one_folder_is_refused(live_site):
     done = live_site.run("serve", "--bind", "127.0.0.1:0", check=False)
     assert done.returncode == 1

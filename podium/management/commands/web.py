@@ -34,6 +34,8 @@ class Server(BaseApplication):
             "keepalive": 20,
             "graceful_timeout": GRACE_SECONDS - 1,
             "preload_app": True,
+            # A proxy on this host would pass on a visitor's SCRIPT_NAME, and into the links of pages that others get.
+            "forwarder_headers": "",
             "control_socket_disable": True,
             "loglevel": "warning",
             "on_starting": _log_as_the_site_does,
