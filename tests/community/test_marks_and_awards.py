@@ -1,6 +1,6 @@
 import pytest
 
-from community import awards, handing_in, marking, rubric
+from community import awards, cloning, handing_in, marking, rubric
 from community.handing_in import save_writeup
 from submissions import rulings
 from tests.builders import join, make_competition
@@ -144,3 +144,12 @@ def test_only_staff_give_awards_and_only_to_their_own_teams(host, ada):
         awards.give_award(host, join(make_competition()).team_id, "Stray")
     refusal = Pages(host).post("judging/writeups/awards/", title="Best", team="nobody")
     assert refusal.json()["message"] == "No team here is called “nobody”."
+
+
+def test_a_clone_has_the_rubric_and_none_of_its_marks(host, ada, mark):
+    mark(host, ada, 8, 40)
+    original = host.competition
+    copy = cloning.clone(host, title="Next term", starts_at=original.starts_at, ends_at=original.ends_at)
+    criteria = [(it.title, it.max_points, it.marks.count()) for it in rubric.criteria_for(copy)]
+    assert criteria == [("Clarity", 10, 0), ("Method", 50, 0)]
+    assert [it.marks.count() for it in rubric.criteria_for(host)] == [1, 1]

@@ -2,7 +2,8 @@ from django.db.models import Q
 from django.urls import path
 from rest_framework import serializers
 
-from competitions import cloning, editing, lifecycle
+from community import cloning
+from competitions import editing, lifecycle
 from leaderboard import reveal
 from podium.api.areas.competition_shapes import (
     CompetitionDetails,

@@ -7,7 +7,8 @@ from django.shortcuts import redirect, render
 from django.urls import path, reverse
 
 from accounts.users import require_organizer_rights
-from competitions import cloning, editing, lifecycle, staff
+from community import cloning
+from competitions import editing, lifecycle, staff
 from competitions.audit import audit_log
 from competitions.models import Role, State
 from competitions.viewer import Viewer
