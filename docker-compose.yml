@@ -83,16 +83,23 @@ services:
   worker:
     <<: *podium
     command: [podium, worker, scoring]
+    healthcheck: &can-work
+      test: [CMD, podium, doctor, --only, database, disk, broker]
+      interval: 60s
     deploy:
       replicas: ${PODIUM_SCORING_WORKERS:-2}
 
   slow-worker:
     <<: *podium
     command: [podium, worker, slow]
+    healthcheck: *can-work
 
   beat:
     <<: *podium
     command: [podium, beat]
+    healthcheck:
+      test: [CMD, podium, doctor, --only, scheduler]
+      interval: 60s
 
   caddy:
     image: caddy:2

@@ -32,6 +32,7 @@ from submissions.models import Result
 
 T = TypeVar("T")
 
+PARTS = ("database", "disk", "files", "broker", "scoring", "slow queue", "scheduler", "web", "mail")
 SOLUTION = b"id,y,Usage\n1,0,Public\n2,0,Public\n3,0,Private\n4,0,Private\n"
 PREDICTIONS = b"id,y\n1,1\n2,2\n3,3\n4,5\n"
 EXPECTED = (1.5, 4.0)
@@ -44,17 +45,9 @@ class Finding(Exception):
 class Doctor:
     def __init__(self, patience: float) -> None:
         self.patience = patience
-        self.checks = {
-            "database": self.database,
-            "disk": self.disk,
-            "files": self.files,
-            "broker": self.broker,
-            "scoring": self.scoring,
-            "slow queue": self.slow_queue,
-            "scheduler": self.scheduler,
-            "web": self.web,
-            "mail": self.mail,
-        }
+
+    def examine(self, part: str) -> str:
+        return getattr(self, part.replace(" ", "_"))()
 
     def database(self) -> str:
         if not is_up_to_date():

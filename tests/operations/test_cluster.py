@@ -192,5 +192,10 @@ def test_the_compose_commands_and_settings_make_a_working_site(services, tmp_pat
             host.env["PODIUM_URL"] = host.url
             host.run("doctor")
         contest.assert_nothing_lost()
+        checks = {name: services[name]["healthcheck"]["test"][2:] for name in ("worker", "slow-worker", "beat")}
+        for arguments in checks.values():
+            host.run(*arguments)
+        broker.halt()
+        assert "FAILED  broker" in host.run(*checks["worker"], check=False).stdout
         assert 201 in [json.loads(line).get("status") for line in host.log.splitlines()]
         assert contest.organizer.token not in host.log

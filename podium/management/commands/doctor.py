@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError, CommandParser
 
-from podium.operations.doctor import Doctor
+from podium.operations.doctor import PARTS, Doctor
 
 
 class Command(BaseCommand):
@@ -11,12 +11,13 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--wait", type=float, default=15, metavar="SECONDS", help="for each part; default: 15")
+        parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS, metavar="PART", help=", ".join(PARTS))
 
-    def handle(self, *args: Any, wait: float, **options: Any) -> None:
-        failed = []
-        for name, check in Doctor(wait).checks.items():
+    def handle(self, *args: Any, wait: float, only: list[str], **options: Any) -> None:
+        failed, doctor = [], Doctor(wait)
+        for name in only:
             try:
-                self.stdout.write(f"ok      {name}: {check()}")
+                self.stdout.write(f"ok      {name}: {doctor.examine(name)}")
             except Exception as error:
                 self.stdout.write(f"FAILED  {name}: {' '.join(str(error).split())}")
                 failed.append(name)
