@@ -213,7 +213,7 @@ class Solution:
     def _evaluate_custom(self, predictions: Predictions) -> Scores:
         # A process for each split, so that nothing raised on the public one can quote a private label.
         with ThreadPoolExecutor(2) as pool:
-            public_run, private_run = (pool.submit(self._run_custom, predictions, split) for split in self.splits)
+            public_run, private_run = (pool.submit(self.score_custom, predictions, split) for split in self.splits)
         try:
             public = public_run.result()
         except ParticipantVisibleError as error:
@@ -223,7 +223,7 @@ class Solution:
         except (ParticipantVisibleError, MetricFailure) as error:
             return Scores(public, None, predictions.notes, str(error))
 
-    def _run_custom(self, predictions: Predictions, split: Split) -> float:
+    def score_custom(self, predictions: Predictions, split: Split) -> float:
         spec = self.spec
         ids = take(self.ids.text, split.rows)
         if spec.id_kind == "integer" and np.abs(to_numpy(self.ids.text.cast(pa.float64()))).max() < 9e18:

@@ -88,19 +88,22 @@ def _mean_column_auc(case: Case, buckets: Buckets) -> np.ndarray:
 
 def _average_precision(case: Case, buckets: Buckets) -> np.ndarray:
     order = _Order(-case.predicted)
-    truth, weights = order.sort(case.truth), order.sort(_weights(case))
+    truth = order.sort(case.truth)
+    weights = _weights(case) if case.weights is None else order.sort(case.weights)
     positives = truth * weights
     per_weight = ratio(1.0, order.below(weights)[1])
-    precision = order.below(positives)[1] * per_weight
+    found = order.below(positives)[1]
+    precision = found * per_weight
 
     def from_here_on(amounts: np.ndarray) -> np.ndarray:
-        return amounts.sum() - order.below(amounts)[0]
+        lower, with_ties = order.below(amounts)
+        return with_ties[-1] - lower
 
     # A row brings a precision of its own, and changes that of every positive from its place on.
-    own = precision - (positives * precision).sum() / positives.sum()
+    own = precision - (positives * precision).sum() / found[-1]
     shares = positives * per_weight
     moves = truth * (own + from_here_on(shares)) - from_here_on(shares * precision)
-    return np.bincount(order.sort(buckets.of_row), moves * weights, buckets.count) / positives.sum()
+    return np.bincount(order.sort(buckets.of_row), moves * weights, buckets.count) / found[-1]
 
 
 class _Ranks:

@@ -42,7 +42,7 @@ def _in_child(solution: Solution, predictions: Predictions, split: int, counts: 
         looping = copy.copy(solution)
         looping.spec = replace(solution.spec, source=f"{solution.spec.source}\n{_LOOP.format(folder)}")
         try:
-            looping._run_custom(predictions, solution.splits[split])
+            looping.score_custom(predictions, solution.splits[split])
         except ParticipantVisibleError as error:
             raise MetricFailure(f"The metric refused resampled rows: {error}") from error
         return np.load(Path(folder, SCORES))
