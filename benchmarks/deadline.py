@@ -17,12 +17,7 @@ TEAMS, ROWS, SECONDS = 900, 50_000, 60
 # All that an open leaderboard page asks for again and again, and the seconds between.
 POLLS = {"leaderboard/rows/?board=public": 5, "leaderboard/leaders/": 30}
 # What it asks for once, and after how many seconds. From then on the board's poll stands in for the announcements'.
-ON_OPENING = (
-    (0, "leaderboard/"),
-    (0, "leaderboard/leaders/"),
-    (4, "announcements/latest/"),
-    (5, "announcements/latest/"),
-)
+ON_OPENING = ((0, "leaderboard/"), (0, "leaderboard/leaders/"), (4, "announcements/latest/"))
 # The pages are opened over these seconds, before the uploads begin.
 OPENING_SECONDS = 30
 # The last upload starts this long before the deadline, so a slow site makes it late.

@@ -73,7 +73,7 @@ TEMPLATES = [
         "DIRS": [ASSET_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["podium.templatetags.pages", "django.templatetags.static"],
+            "builtins": ["podium.templatetags.pages"],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",

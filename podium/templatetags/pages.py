@@ -3,20 +3,23 @@
 import json
 from collections.abc import Mapping
 from datetime import UTC, datetime
+from functools import cache, lru_cache
 from typing import Any
 
 from django import template
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.forms import BoundField
+from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import format_html
 
-from competitions.models import Competition
 from podium.web.markdown import to_html
 
 register = template.Library()
 register.filter("markdown", to_html)
 register.filter("thousands", intcomma)
+# A page's frame has some forty addresses, and working them out took a third of its time.
+register.simple_tag(cache(static), name="static")
 
 LONGEST_PLAIN_SCORE = 1e12
 CONTROL_CLASSES = {
@@ -56,18 +59,24 @@ def control(field: BoundField) -> str:
     return widget + field.as_hidden(only_initial=True) if field.field.show_hidden_initial else widget
 
 
+@register.simple_tag
+@lru_cache(maxsize=4096)
+def address(name: str, *args: Any) -> str:
+    return reverse(name, args=args)
+
+
 @register.simple_tag(takes_context=True)
 def here(context: template.Context, name: str, *args: Any) -> str:
     """The address of a page of the competition at hand."""
-    return reverse(name, args=[context["competition"].slug, *args])
+    return address(name, context["competition"].slug, *args)
 
 
 @register.simple_tag(takes_context=True)
 def tab(context: template.Context, name: str, label: str, exact: bool = False) -> str:
     """A link to a page of the competition, marked when the reader is on it or, unless `exact`, below it."""
-    address, path = here(context, name), context["request"].path
-    current = path == address or (not exact and path.startswith(address))
-    return format_html('<a href="{}" aria-current="{}">{}</a>', address, "page" if current else "false", label)
+    target, path = here(context, name), context["request"].path
+    current = path == target or (not exact and path.startswith(target))
+    return format_html('<a href="{}" aria-current="{}">{}</a>', target, "page" if current else "false", label)
 
 
 @register.simple_tag
@@ -80,9 +89,3 @@ def poll(seconds: int, version: str) -> str:
 @register.filter
 def at(mapping: Mapping[Any, Any] | None, key: Any) -> Any:
     return mapping.get(key) if mapping else None
-
-
-@register.filter
-def phase(competition: Competition) -> str:
-    """Differs whenever a page that is left open needs loading again."""
-    return f"{competition.state} {competition.ends_at.timestamp():.0f} {competition.paused}"

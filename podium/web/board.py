@@ -1,26 +1,18 @@
 """The leaderboard page, and the fragments that it polls."""
 
 import hashlib
-from collections.abc import Callable
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
+from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.urls import path
 
 from competitions.viewer import Viewer
 from leaderboard.boards import Leaderboard, open_board
 from leaderboard.models import Board
-from podium.templatetags.pages import phase
+from podium.templatetags.announcement_bar import news_headers
 from podium.web import board_parts, charts
-from podium.web.doors import PAGE_SIZE, competition_page, paginate, show, text
-
-
-def polled(request: HttpRequest, version: str, render: Callable[[], str]) -> HttpResponse:
-    """A fragment that is rendered only if the version differs from the one that the page has."""
-    if request.headers.get("If-None-Match") == f'"{version}"':
-        return HttpResponseNotModified()
-    return HttpResponse(render(), headers={"ETag": f'"{version}"', "Cache-Control": "private, no-store"})
+from podium.web.doors import PAGE_SIZE, competition_page, paginate, polled, show, text
 
 
 @competition_page
@@ -31,14 +23,12 @@ def leaderboard(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @competition_page
 def rows(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     board = _asked_board(request, viewer)
-    response = polled(
+    return polled(
         request,
         _version(viewer, board),
         lambda: render_to_string("board/live.html", _board_context(request, viewer, board)),
+        news_headers(viewer.competition),
     )
-    # While this stays the same the announcement bar need not ask, which halves a hall's requests.
-    response["Competition-News"] = f"{viewer.competition.announcements_version} {phase(viewer.competition)}"
-    return response
 
 
 @competition_page

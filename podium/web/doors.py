@@ -8,7 +8,7 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.core.paginator import Page, Paginator
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotModified, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.cache import add_never_cache_headers
@@ -46,6 +46,17 @@ def show(request: HttpRequest, viewer: Viewer, template: str, **context: Any) ->
     response = render(request, template, {"viewer": viewer, "competition": viewer.competition, **context})
     add_never_cache_headers(response)
     return response
+
+
+def polled(
+    request: HttpRequest, version: str, render: Callable[[], str], headers: dict[str, str] | None = None
+) -> HttpResponse:
+    """A fragment that is rendered only if the version differs from the one that the page has."""
+    if request.headers.get("If-None-Match") == f'"{version}"':
+        return HttpResponseNotModified(headers=headers)
+    return HttpResponse(
+        render(), headers={"ETag": f'"{version}"', "Cache-Control": "private, no-store", **(headers or {})}
+    )
 
 
 def wants_json(request: HttpRequest) -> bool:

@@ -12,9 +12,8 @@ from leaderboard.boards import Leaderboard, open_board
 from leaderboard.models import Board
 from leaderboard.trends import latest_improvements
 from podium.addresses import absolute_url
-from podium.web.board import polled
 from podium.web.desk.access import join_link
-from podium.web.doors import competition_page, show
+from podium.web.doors import competition_page, polled, show
 
 ROWS = 10
 IMPROVEMENTS = 4

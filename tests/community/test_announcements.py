@@ -27,7 +27,7 @@ def test_a_poll_only_reads_and_answers_304_until_something_changes(host, ada):
     posted = changed_since(empty)
     assert "Pizza" in posted.text and changed_since(posted).status_code == 304
     for headers in ({}, {"If-None-Match": posted["ETag"]}):
-        assert [sql.split()[0] for sql in pages.queries(POLL, headers=headers)] == ["SELECT"] * 4
+        assert [sql.split()[0] for sql in pages.queries(POLL, headers=headers)] == ["SELECT"] * 3
     announcements.correct(host, news.pk, title="Pasta")
     corrected = changed_since(posted)
     assert "Pasta" in corrected.text

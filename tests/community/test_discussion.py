@@ -189,6 +189,7 @@ def test_long_lists_take_no_more_queries_and_a_link_finds_its_page(host, ada, bo
     topic = posting.start_topic(ada, "First", "word")
     posting.reply(bob, topic.pk, "word")
     pages, paths = Pages(ada), ["discussion/", "discussion/?q=word", f"discussion/{topic.pk}/"]
+    pages.read("rules/")  # The first page renders the announcement bar for all others.
     few = [len(pages.queries(path)) for path in paths]
     common = {"competition": host.competition, "author": bob.user, "body": "word", "search_text": "word"}
     Post.objects.bulk_create(Post(title="More", **common) for _ in range(40))

@@ -80,6 +80,25 @@ def test_an_announcement_reaches_an_open_page_and_can_be_dismissed(browse, host,
     assert unchanged.value.status == 304
 
 
+def test_an_open_board_brings_announcements_without_polling_for_them(browse, host, ada):
+    page, polls = browse(ada, "leaderboard/", fake_clock=True).page, []
+
+    def next_board_poll():
+        with page.expect_response("**/rows/**") as reply:
+            page.clock.run_for(5000)
+        reply.value.finished()
+        page.wait_for_timeout(100)
+
+    next_board_poll()
+    page.on("request", lambda request: request.url.endswith("/latest/") and polls.append(request))
+    for _ in range(4):
+        next_board_poll()
+    assert polls == []
+    announcements.announce(host, "Pizza")
+    next_board_poll()
+    expect(page.locator(".announcement:visible")).to_contain_text("Pizza")
+
+
 def test_a_writeup_is_handed_in_marked_and_awarded(browse, host, ada, bob):
     submit(ada)
     writer = browse(ada, "writeups/own/")

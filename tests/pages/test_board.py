@@ -62,7 +62,8 @@ def test_every_change_shows_at_once(host):
 
 def test_a_poll_tells_of_announcements_and_of_the_close(host):
     def news():
-        return Client().get(ROWS)["Competition-News"]
+        reply = Client().get(ROWS)
+        return reply["Announcements-Version"], reply["Competition-Phase"]
 
     seen = [news()]
     submit(join(host))

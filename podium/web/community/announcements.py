@@ -1,15 +1,15 @@
 """The list of announcements, the bar that every page polls, and the organizer's form."""
 
 from django import forms
-from django.http import HttpRequest, HttpResponse, HttpResponseNotModified
+from django.http import HttpRequest, HttpResponse
 from django.urls import path
 
 from community import announcements
 from community.models.talk import MAX_ANNOUNCEMENT, MAX_TITLE
 from competitions.viewer import Viewer
-from podium.templatetags.pages import phase
+from podium.templatetags.announcement_bar import announcement_items, news_headers
 from podium.web.community.editor import BodyForm
-from podium.web.doors import action, competition_page, page_or_action, paginate, posted, show
+from podium.web.doors import action, competition_page, page_or_action, paginate, polled, posted, show
 
 A_PAGE = 20
 
@@ -26,15 +26,8 @@ def all_announcements(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 @competition_page
 def poll(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """The ETag lists the versions in the bar, so a page can state it from what it shows."""
-    latest = announcements.latest(viewer)
-    etag = f'"{"-".join(announcement.version for announcement in latest)}"'
-    if request.headers.get("If-None-Match") == etag:
-        response: HttpResponse = HttpResponseNotModified()
-    else:
-        response = show(request, viewer, "community/announcement_items.html", latest=latest)
-    response["ETag"], response["Competition-Phase"] = etag, phase(viewer.competition)
-    return response
+    version = str(viewer.competition.announcements_version)
+    return polled(request, version, lambda: announcement_items(viewer), news_headers(viewer.competition))
 
 
 @competition_page
