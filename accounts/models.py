@@ -56,7 +56,8 @@ class Site(models.Model):
 
     @classmethod
     def current(cls) -> "Site":
-        return cls.objects.filter(pk=1).first() or cls(pk=1)
+        # Every page asks, and the ORM takes several times as long to write this as the database to answer.
+        return next(iter(cls.objects.raw("SELECT * FROM accounts_site WHERE id = 1")), None) or cls(pk=1)
 
     @classmethod
     def change(cls, **values: object) -> None:

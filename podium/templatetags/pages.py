@@ -3,23 +3,23 @@
 import json
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from django import template
 from django.contrib.humanize.templatetags.humanize import intcomma
 from django.forms import BoundField
+from django.template.base import Parser, TextNode, Token
 from django.templatetags.static import static
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.text import unescape_string_literal
 
 from podium.web.markdown import to_html
 
 register = template.Library()
 register.filter("markdown", to_html)
 register.filter("thousands", intcomma)
-# A page's frame has some forty addresses, and working them out took a third of its time.
-register.simple_tag(cache(static), name="static")
 
 LONGEST_PLAIN_SCORE = 1e12
 CONTROL_CLASSES = {
@@ -59,9 +59,16 @@ def control(field: BoundField) -> str:
     return widget + field.as_hidden(only_initial=True) if field.field.show_hidden_initial else widget
 
 
+@register.tag("static")
+def static_address(parser: Parser, token: Token) -> TextNode:
+    """Worked out once, when the template is compiled."""
+    return TextNode(static(unescape_string_literal(token.split_contents()[1])))
+
+
 @register.simple_tag
 @lru_cache(maxsize=4096)
 def address(name: str, *args: Any) -> str:
+    """Like `url`, but remembered: every page's frame has some twenty."""
     return reverse(name, args=args)
 
 
@@ -76,6 +83,11 @@ def tab(context: template.Context, name: str, label: str, exact: bool = False) -
     """A link to a page of the competition, marked when the reader is on it or, unless `exact`, below it."""
     target, path = here(context, name), context["request"].path
     current = path == target or (not exact and path.startswith(target))
+    return _tab_link(target, label, current)
+
+
+@lru_cache(maxsize=4096)
+def _tab_link(target: str, label: str, current: bool) -> str:
     return format_html('<a href="{}" aria-current="{}">{}</a>', target, "page" if current else "false", label)
 
 
