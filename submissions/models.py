@@ -105,3 +105,5 @@ class Arrival(models.Model):
 
     competition = models.ForeignKey(Competition, models.CASCADE, related_name="arrivals")
     received_at = models.DateTimeField(default=timezone.now)
+    # When the process that stores it counts as dead.
+    due_at = models.DateTimeField(default=timezone.now)
