@@ -2,7 +2,7 @@
 
 from django.db.models import Q, QuerySet
 
-from competitions.models import Competition
+from competitions.models import Competition, Role
 
 
 def relatives(competition: Competition) -> QuerySet[Competition]:
@@ -30,5 +30,16 @@ def exclusive_tracks(competition: Competition) -> QuerySet[Competition]:
 
 
 def unrevealed_relatives(competition: Competition) -> QuerySet[Competition]:
-    """Clones, or the original, whose labels this competition's late scores would give away."""
+    """Clones, or the original, whose labels this competition's scores could give away."""
     return relatives(competition).filter(revealed_at=None).exclude(pk__in=linked_tracks(competition))
+
+
+def late_scores_would_leak(competition: Competition) -> bool:
+    """Whether they would give away the labels of a clone, or of one for which an organizer uploaded them again."""
+    if unrevealed_relatives(competition).exists():
+        return True
+    if not (competition.revealed_at and competition.solution):
+        return False
+    organizers = competition.roles.filter(kind=Role.Kind.ORGANIZER).values("user")
+    running = Competition.objects.filter(roles__user__in=organizers, launched_at__isnull=False, revealed_at=None)
+    return running.filter(solution__fingerprint=competition.solution.fingerprint).exists()

@@ -17,8 +17,8 @@ from competitions.viewer import Viewer
 from submissions.models import Rescore
 from submissions.rulings import unsettled
 
-# An arrival older than this was left behind by a web process that died before it acknowledged the upload.
-LONGEST_STORING = timedelta(minutes=1)
+# A reveal that is scheduled for the very close lets the last uploads reach the database first.
+AFTER_THE_RUSH = timedelta(seconds=15)
 
 
 def check_ready(competition: Competition) -> None:
@@ -33,7 +33,7 @@ def check_ready(competition: Competition) -> None:
         if Rescore.objects.filter(competition=track).exists():
             raise Refusal("rescoring", f"{name} is being rescored.")
         # Arrivals first: one that ends between the two queries has become a pending submission.
-        storing = track.arrivals.filter(received_at__range=(timezone.now() - LONGEST_STORING, track.ends_at))
+        storing = track.arrivals.filter(received_at__lte=track.ends_at, due_at__gt=timezone.now())
         if count := storing.count() + unsettled(track).count():
             message = f"{name} has {count} on-time submission{pluralize(count)} without a score."
             raise Refusal("unscored_submissions", f"{message} Wait for the workers, or retry or waive each one.")
@@ -55,7 +55,8 @@ def reveal_when_due() -> None:
         try:
             with locked_event(competition):
                 # Of tracks that are revealed together, the last scheduled time counts.
-                times = [track.reveal_at for track in _revealed_together(competition) if track.reveal_at]
+                tracks = _revealed_together(competition)
+                times = [time for track in tracks for time in (track.reveal_at, track.ends_at + AFTER_THE_RUSH) if time]
                 if competition.reveal_at and max(times) <= timezone.now():
                     _reveal(Viewer(competition, AnonymousUser()), "Revealed the private leaderboard as scheduled.")
         except Refusal:

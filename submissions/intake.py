@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.core.files import File
@@ -18,12 +18,16 @@ from competitions.models import State, Team
 from competitions.storage import Stored, storing
 from competitions.teams import require_in_good_standing
 from competitions.timeline import spell
-from competitions.tracks import unrevealed_relatives
+from competitions.tracks import late_scores_would_leak
 from competitions.viewer import Viewer
-from submissions.leases import waiting
+from scoring import MAX_UPLOAD_BYTES
+from submissions.leases import renewed, waiting
 from submissions.models import Arrival, Kind, Submission
 from submissions.queue import send_to_grade
 from submissions.quota import COUNTED, require_slot
+
+# A web process that dies while it stores a file holds up the reveal for no longer than this.
+ARRIVAL_LEASE = timedelta(minutes=1)
 
 
 @dataclass(frozen=True)
@@ -46,15 +50,19 @@ def find_slot(viewer: Viewer, at: datetime | None = None) -> Slot:
         raise Refusal("paused", "An organizer has paused uploads.")
     # Not by the state: a file that arrived in time is on time, even if the reveal took the lock before it.
     late = at >= competition.ends_at
-    if late and (not competition.late_daily_limit or unrevealed_relatives(competition).exists()):
+    if late and (not competition.late_daily_limit or late_scores_would_leak(competition)):
         raise Refusal("closed", f"Closed on {spell(competition, competition.ends_at)}, with no late submissions.")
     quota = require_slot(team, at, late=late)
     return Slot(team, Kind.LATE if late else Kind.ENTRY, uses_grant=not quota.tightest.left)
 
 
+def largest_submission() -> int:
+    return min(settings.MAX_SUBMISSION_BYTES, MAX_UPLOAD_BYTES)
+
+
 def check_size(size: int) -> None:
-    if size > settings.MAX_SUBMISSION_BYTES:
-        raise Refusal("too_large", f"A submission may hold up to {settings.MAX_SUBMISSION_BYTES / 1e6:,.0f} MB.", 413)
+    if size > largest_submission():
+        raise Refusal("too_large", f"A submission may hold up to {largest_submission() / 1e6:,.0f} MB.", 413)
 
 
 def check_cv_score(score: float | None) -> None:
@@ -63,17 +71,26 @@ def check_cv_score(score: float | None) -> None:
 
 
 def submit(
-    viewer: Viewer, upload: File, *, description: str = "", cv_score: float | None = None, idempotency_key: str = ""
+    viewer: Viewer,
+    upload: File,
+    received_at: datetime | None = None,
+    *,
+    description: str = "",
+    cv_score: float | None = None,
+    idempotency_key: str = "",
 ) -> Submission:
-    """Take a file whose last byte has just arrived."""
-    received_at = timezone.now()
+    """Take a file whose last byte arrived at `received_at`, or just now."""
+    received_at = received_at or timezone.now()
     check_size(upload.size)
     if viewer.team_id is None:
         find_slot(viewer)  # Store nothing for an outsider.
-    arrival = Arrival.objects.create(competition=viewer.competition, received_at=received_at)
+    noted = Arrival.objects.create(
+        competition=viewer.competition, received_at=received_at, due_at=timezone.now() + ARRIVAL_LEASE
+    )
+    arrival = Arrival.objects.filter(pk=noted.pk)
     try:
-        with storing(viewer.competition, upload) as stored, locked(viewer.competition):
-            submission = submit_stored(
+        with renewed(arrival, ARRIVAL_LEASE), storing(viewer.competition, upload) as stored, locked(viewer.competition):
+            submission = _submit_stored(
                 viewer,
                 stored,
                 upload.name or "",
@@ -82,16 +99,16 @@ def submit(
                 cv_score=cv_score,
                 idempotency_key=idempotency_key,
             )
-            Arrival.objects.filter(pk=arrival.pk).delete()
+            arrival.delete()
     except BaseException:
-        Arrival.objects.filter(pk=arrival.pk).delete()
+        arrival.delete()
         raise
     if submission.key != stored.key:
         default_storage.delete(stored.key)
     return submission
 
 
-def submit_stored(
+def _submit_stored(
     viewer: Viewer,
     stored: Stored,
     file_name: str,
@@ -114,6 +131,8 @@ def submit_stored(
                 raise Refusal("idempotency_key_reused", "This Idempotency-Key was used for a different file.", 422)
             return first
     slot = find_slot(viewer, received_at)
+    if slot.kind == Kind.ENTRY and viewer.competition.revealed_at:
+        log(viewer, "overtaken", f"The reveal overtook a file of “{slot.team}” that arrived in time, and which counts.")
     return _enter(
         viewer,
         stored,

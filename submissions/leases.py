@@ -6,7 +6,7 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from django.db import DatabaseError, connection
 from django.db.models import F, QuerySet
@@ -40,10 +40,18 @@ def claimed(model: type[J], pk: int) -> Iterator[QuerySet[J]]:
     if not free.update(claim=claim, due_at=timezone.now() + LEASE, attempts=F("attempts") + 1):
         yield row.none()
         return
-    held, finished = row.filter(claim=claim), threading.Event()
-    threading.Thread(target=_renew, args=(held, finished), daemon=True).start()
-    try:
+    held = row.filter(claim=claim)
+    with renewed(held, LEASE):
         yield held
+
+
+@contextmanager
+def renewed(held: QuerySet[Any], lease: timedelta) -> Iterator[None]:
+    """Keep the rows' `due_at` ahead of the clock meanwhile."""
+    finished = threading.Event()
+    threading.Thread(target=_renew, args=(held, lease, finished), daemon=True).start()
+    try:
+        yield
     finally:
         finished.set()
 
@@ -66,9 +74,9 @@ def release_overdue(model: type[Job], queue: str = SLOW_QUEUE) -> list[int]:
     return ids
 
 
-def _renew(held: QuerySet[J], finished: threading.Event) -> None:
+def _renew(held: QuerySet[Any], lease: timedelta, finished: threading.Event) -> None:
     give_up = time.monotonic() + LONGEST_HOLD.total_seconds()
-    while not finished.wait(LEASE.total_seconds() / 4) and time.monotonic() < give_up:
+    while not finished.wait(lease.total_seconds() / 4) and time.monotonic() < give_up:
         with suppress(DatabaseError):
-            held.update(due_at=timezone.now() + LEASE)
+            held.update(due_at=timezone.now() + lease)
         connection.close()

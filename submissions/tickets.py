@@ -7,6 +7,7 @@ key, so it can never make two.
 import time
 import uuid
 from dataclasses import astuple, dataclass
+from datetime import datetime
 
 from django.core import signing
 from django.core.files import File
@@ -65,8 +66,8 @@ def keep_file(ticket: Ticket, file: File) -> None:
     _drop_abandoned(ticket.user_id)
 
 
-def submit(viewer: Viewer, signed: str, description: str) -> Submission:
-    """This moment is the time of receipt, however early the file came."""
+def submit(viewer: Viewer, signed: str, description: str, received_at: datetime | None = None) -> Submission:
+    """The time of receipt is that of this request, however early the file came."""
     ticket = _unspent(signed, SECONDS_TO_SUBMIT)
     if (ticket.competition_id, ticket.user_id) != (viewer.competition.pk, viewer.user.pk):
         raise _unusable()
@@ -75,7 +76,7 @@ def submit(viewer: Viewer, signed: str, description: str) -> Submission:
             if file.size != ticket.size:
                 raise FileNotFoundError(ticket.key)
             upload = File(file, ticket.file_name)
-            return intake.submit(viewer, upload, description=description, idempotency_key=ticket.number)
+            return intake.submit(viewer, upload, received_at, description=description, idempotency_key=ticket.number)
     except FileNotFoundError:
         raise Refusal("no_file", "No file has arrived for this upload. Submit again.") from None
     finally:

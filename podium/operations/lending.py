@@ -4,14 +4,19 @@ Threads are cheap, and a slow upload or download holds one for minutes. Connecti
 borrows one only while it is being worked on.
 """
 
+import time
 from collections.abc import Iterable
 from contextlib import nullcontext
+from datetime import timedelta
 from queue import LifoQueue
 from threading import Semaphore
 from typing import Any
 from wsgiref.types import InputStream, StartResponse, WSGIApplication, WSGIEnvironment
 
 from django.db import DEFAULT_DB_ALIAS, connections
+from django.utils import timezone
+
+from podium.receipt import RECEIVED_AT
 
 # A client that sends or takes nothing for this long loses its thread.
 STALLED_SECONDS = 120
@@ -37,19 +42,28 @@ class Loan:
 
 
 class AwaitedBody:
-    """A request's body, which hands the connection back from its first read until its last."""
+    """A request's body, which hands the connection back from its first read until its last.
 
-    def __init__(self, stream: InputStream, length: int, loan: Loan) -> None:
-        self._stream, self._left, self._loan = stream, length, loan
+    It also notes when the last byte arrived, less the time for which a busy server kept the sender waiting.
+    """
+
+    def __init__(self, environ: WSGIEnvironment, length: int, loan: Loan) -> None:
+        self._stream: InputStream = environ["wsgi.input"]
+        self._environ, self._left, self._loan = environ, length, loan
+        self._begun_at = timezone.now()
+        self._first_read: float | None = None
 
     def read(self, size: int) -> bytes:
         self._loan.give_back()
+        self._first_read = self._first_read or time.monotonic()
         chunk = b""
         try:
             chunk = self._stream.read(size)
         finally:
             self._left -= len(chunk)
             if not self._left or not chunk:
+                sending = timedelta(seconds=time.monotonic() - self._first_read)
+                self._environ.setdefault(RECEIVED_AT, self._begun_at + sending)
                 self._loan.take()
         return chunk
 
@@ -73,7 +87,7 @@ class ConnectionLender:
         if client := environ.get("gunicorn.socket"):
             client.settimeout(STALLED_SECONDS)
         if (length := environ.get("CONTENT_LENGTH", "")).isdecimal():
-            environ["wsgi.input"] = AwaitedBody(environ["wsgi.input"], int(length), loan)
+            environ["wsgi.input"] = AwaitedBody(environ, int(length), loan)
         # One with a body may stall, and must not keep its turn meanwhile.
         is_read = environ.get("REQUEST_METHOD") in ("GET", "HEAD") and not length
         with self._reading if is_read else nullcontext():

@@ -13,6 +13,7 @@ from leaderboard.boards import open_board
 from leaderboard.models import Board
 from podium.api.snippets import submit_snippets
 from podium.downloads import send_stored
+from podium.receipt import received_at
 from podium.web import charts
 from podium.web.doors import action, competition_page, obstacle_to, page_or_action, paginate, posted, show, wants_json
 from submissions import history, intake, picks, visibility
@@ -50,7 +51,7 @@ def submit_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @action("submit")
 def take_upload(request: HttpRequest, viewer: Viewer) -> HttpResponse | str:
     values = posted(request, UploadForm)
-    submission = intake.submit(viewer, values.pop("file"), **values)
+    submission = intake.submit(viewer, values.pop("file"), received_at(request), **values)
     if wants_json(request):
         return JsonResponse({"follow": reverse("submission_outcome", args=[viewer.competition.slug, submission.pk])})
     return "Your file is being scored."

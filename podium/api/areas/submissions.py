@@ -10,6 +10,7 @@ from podium.api.inputs import FORM_BYTES, Identifier, Input, Moment, Search, Upl
 from podium.api.paging import page_of
 from podium.api.replies import FILE, reply_from
 from podium.downloads import send_stored
+from podium.receipt import received_at
 from submissions import dashboard, history, intake, picks, quota
 from submissions.models import Kind, Status
 
@@ -98,7 +99,9 @@ class Submissions(Endpoint):
         if self.viewer.team_id is None:
             intake.find_slot(self.viewer)  # Refuses an outsider before their upload is read.
         key = self.request.headers.get("Idempotency-Key", "")
-        submission = intake.submit(self.viewer, self.body.pop("file"), idempotency_key=key, **self.body)
+        submission = intake.submit(
+            self.viewer, self.body.pop("file"), received_at(self.request), idempotency_key=key, **self.body
+        )
         return history.show_one(self.viewer, submission.pk)
 
 

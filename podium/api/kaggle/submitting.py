@@ -13,6 +13,7 @@ from competitions.viewer import Viewer
 from podium.addresses import absolute_url
 from podium.api.endpoint import stated_length
 from podium.api.kaggle.rpc import Call, record, score_text
+from podium.receipt import received_at
 from submissions import history, quota, tickets, visibility
 from submissions.models import Kind, Status
 
@@ -45,7 +46,9 @@ def create_submission(call: Call) -> dict[str, Any]:
     call.caller.count_write()
     if call["sandbox"]:
         raise invalid(None, "Podium has no sandbox submissions, so nothing was submitted.")
-    submission = tickets.submit(call.viewer, call["blobFileTokens"], call["submissionDescription"])
+    submission = tickets.submit(
+        call.viewer, call["blobFileTokens"], call["submissionDescription"], received_at(call.request)
+    )
     twin = f" It is the same file as submission {submission.duplicate_of_id}." if submission.duplicate_of_id else ""
     late = " It came after the close, so it takes no rank." if submission.kind == Kind.LATE else ""
     return {"ref": submission.pk, "message": f"Submitted to {call.viewer.competition}.{late}{twin}\n"}

@@ -1,0 +1,14 @@
+"""When a request counts as received, which at a deadline decides whether its upload is on time."""
+
+from datetime import datetime
+
+from django.http import HttpRequest
+from django.utils import timezone
+
+# The key under which the web server notes it in the request's environment.
+RECEIVED_AT = "podium.received_at"
+
+
+def received_at(request: HttpRequest) -> datetime:
+    """Ask once the body has been read."""
+    return request.META.get(RECEIVED_AT) or timezone.now()
