@@ -11,7 +11,7 @@ from competitions.models import Access, Admission, AuditEntry, Competition, Memb
 from competitions.models.competition import new_code
 from competitions.teams import found_team, free_team_name, tidy_team_name
 from competitions.timeline import require_entry_open
-from competitions.tracks import exclusive_tracks, linked_tracks, relatives
+from competitions.tracks import exclusive_tracks, linked_tracks, relatives, unrevealed_relatives
 from competitions.viewer import Viewer, listed
 from notifications.inbox import notify
 
@@ -122,3 +122,7 @@ def _check_free_to_enter(competition: Competition, user: User) -> None:
         raise Refusal("already_joined", f"{user} has already joined.")
     if entered:
         raise Refusal("one_track_only", f"This event allows one track each, and {user} is in “{entered.competition}”.")
+    elsewhere = Membership.objects.filter(competition__in=unrevealed_relatives(competition), user=user)
+    if not competition.revealed_at and (entered := elsewhere.first()):
+        message = f"{user} is in “{entered.competition}”, which has the same labels and is not revealed yet."
+        raise Refusal("one_track_only", message)

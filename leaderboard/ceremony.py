@@ -29,7 +29,7 @@ def prepare(viewer: Viewer) -> Script:
 
 def finish(viewer: Viewer, announced_team_ids: list[int]) -> None:
     """Make the results public, provided that they are still the ones that the room was told."""
-    viewer.require_staff()
+    prepare(viewer)  # A refusal below tells something of the private order, so this is a logged look too.
     competition = viewer.competition
     with locked_event(competition):
         if [row.team_id for row in Leaderboard(competition, Board.PRIVATE)[:PLACES]] != announced_team_ids:

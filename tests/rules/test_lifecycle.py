@@ -6,7 +6,8 @@ from django.utils import timezone
 from competitions import data_files, editing, lifecycle
 from competitions.models import Competition
 from competitions.viewer import view
-from leaderboard import reveal
+from leaderboard import ceremony, reveal
+from leaderboard.reranking import rulings_since_reveal
 from submissions import corrections, grading, intake, picks, rulings
 from submissions.models import Arrival
 from tests.builders import SOLUTION, join, make_competition, make_user, predictions, run_workers, submit, upload
@@ -93,6 +94,7 @@ def test_an_upload_received_in_time_is_ranked_even_if_the_reveal_overtakes_it(ho
     assert submit(ann, 2, 3).kind == "entry"
     assert board(host, "private") == [("Ann", 3)]
     assert set(host.competition.standings.values_list("final_rank", flat=True)) == {1}
+    assert "overtook a file of “Ann”" in rulings_since_reveal(again(host).competition)[0].text
 
 
 def test_pausing_stops_uploads(host):
@@ -137,12 +139,12 @@ def test_the_reveal_waits_for_on_time_submissions_only(host):
 
 
 def test_the_reveal_waits_for_a_file_that_is_being_stored_but_not_for_a_dead_process(host, clock):
-    Arrival.objects.create(competition=host.competition)
+    Arrival.objects.create(competition=host.competition, due_at=timezone.now() + intake.ARRIVAL_LEASE)
     clock.shift(1)
     lifecycle.close(host)
     with refused("unscored_submissions"):
         reveal.reveal(host)
-    clock.shift(reveal.LONGEST_STORING)
+    clock.shift(intake.ARRIVAL_LEASE)
     reveal.reveal(host)
 
 
@@ -161,6 +163,28 @@ def test_a_scheduled_reveal_waits_for_its_time_and_for_the_workers(clock):
         states.append(again(host).competition.state)
     assert states == ["closed", "closed", "revealed"]
     assert actions(host)[0] == "reveal"
+
+
+def test_a_reveal_that_is_scheduled_for_the_close_lets_the_last_uploads_in_first(clock):
+    close = timezone.now() + HOUR
+    host = make_competition(ends_at=close, reveal_at=close)
+    for step, state in (HOUR, "closed"), (reveal.AFTER_THE_RUSH, "revealed"):
+        clock.shift(step)
+        reveal.reveal_when_due()
+        assert again(host).competition.state == state
+
+
+def test_a_ceremony_tells_nothing_of_the_private_order_unlogged(host):
+    ann, bob, judge = join(host), join(host), appoint(host)
+    submit(ann, 1, 2)
+    submit(bob, 2, 1)
+    for order in [ann.team_id, bob.team_id], [bob.team_id, ann.team_id]:
+        with refused("not_closed"):
+            ceremony.finish(judge, order)
+    lifecycle.close(host)
+    with refused("results_changed"):
+        ceremony.finish(again(judge), [ann.team_id, bob.team_id])
+    assert actions(host)[0] == "private_seen"
 
 
 def test_deleting_takes_every_row_and_file(django_capture_on_commit_callbacks):

@@ -253,3 +253,26 @@ def test_a_clone_that_fails_half_way_leaves_nothing(host, monkeypatch):
     with pytest.raises(OSError):
         clone_of(host)
     assert Competition.objects.count() == 1
+
+
+def test_late_scoring_stops_while_the_same_labels_run_again_without_a_clone():
+    host = make_competition(LABELS)
+    ann = join(host)
+    finish(host)
+    make_competition(organizer=host.user)
+    assert submit(ann, text=LABELS).kind == "late"
+    next_term = make_competition(LABELS, organizer=host.user)
+    with refused("closed", "no late submissions"):
+        submit(ann, text=LABELS)
+    finish(next_term)
+    assert submit(ann, text=LABELS).kind == "late"
+
+
+def test_nobody_competes_in_a_clone_and_its_original_at_once(host):
+    ann, copy = join(host), clone_of(host, launch=True)
+    with refused("one_track_only", host.competition.title):
+        enter(copy, ann.user)
+    with refused("one_track_only", "Next term"):
+        enter(host, join(copy).user)
+    finish(host)
+    enter(copy, ann.user)
