@@ -77,6 +77,8 @@ def update_settings(viewer: Viewer, **values: Any) -> None:
         competition.save(update_fields=list(changed))
         log(viewer, "settings", " ".join(_describe(competition, name, old) for name, old in before.items()))
         announce_results(competition, None if "final_picks" in changed else ())
+        if "final_picks" in changed:
+            notify_competitors(competition, f"The number of final picks is now {competition.final_picks}.")
         if "ends_at" in changed:
             notify_competitors(competition, f"The deadline is now {timeline.spell(competition, competition.ends_at)}.")
 

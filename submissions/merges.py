@@ -17,8 +17,8 @@ from competitions.teams import captained_team, notify_team, require_in_good_stan
 from competitions.timeline import require_mergers_open
 from competitions.viewer import Viewer, visible_competitions
 from notifications.inbox import notify
-from submissions.models import Status, Submission
-from submissions.picks import IN_THE_RUNNING, drop_lapsed_picks, final_pick_ids
+from submissions.models import Submission
+from submissions.picks import IN_THE_RUNNING, drop_surplus_picks
 from submissions.quota import most_possible, quota_of
 
 MAX_OPEN_INVITATIONS = 20
@@ -180,15 +180,6 @@ def _merge(viewer: Viewer, host: Team, guest: Team) -> Team:
 def _absorb(host: Team, guest: Team) -> None:
     guest.submissions.update(team=host)
     guest.memberships.update(team=host)
-    drop_lapsed_picks(host)
-    _drop_surplus_picks(host)
+    drop_surplus_picks(host)
     host.extra_submissions += guest.extra_submissions
     host.save(update_fields=["extra_submissions"])
-
-
-def _drop_surplus_picks(team: Team) -> None:
-    """Keep the picks with the best public scores, then those that are still pending."""
-    picks = team.submissions.filter(IN_THE_RUNNING, picked=True)
-    scored = final_pick_ids(team.competition, team.pk)
-    best_first = sorted(picks, key=lambda pick: (pick.pk not in scored, pick.status != Status.PENDING, pick.pk))
-    picks.filter(pk__in=[pick.pk for pick in best_first[team.competition.final_picks :]]).update(picked=False)

@@ -64,20 +64,29 @@ def set_pick(viewer: Viewer, submission_id: int, picked: bool) -> None:
     with locked(competition):
         team, submission = own_submission(viewer, submission_id)
         require_not_ended(competition, "Picking")
+        drop_surplus_picks(team)  # An organizer may have lowered their number.
         running = team.submissions.filter(IN_THE_RUNNING)
         if picked and not running.filter(pk=submission.pk).exists():
             raise Refusal("cannot_be_final", "A late, failed or invalidated submission cannot be a final pick.")
         if picked and running.filter(picked=True).exclude(pk=submission.pk).count() >= competition.final_picks:
             raise Refusal("too_many_picks", f"You have picked {competition.final_picks} already. Drop one first.")
         team.submissions.filter(pk=submission.pk).update(picked=picked)
-        if picked:
-            drop_lapsed_picks(team)
+        drop_surplus_picks(team)
         announce_results(competition, [team.pk], private_only=True)
 
 
-def drop_lapsed_picks(team: Team) -> None:
-    """A pick that failed or was invalidated gave up its slot. If restored, it must not push out its successor."""
-    team.submissions.filter(picked=True).exclude(IN_THE_RUNNING).update(picked=False)
+def drop_surplus_picks(team: Team) -> None:
+    """Keep as many as there are slots: those with the best public scores, then pending ones, then lapsed ones.
+
+    A pick that failed or was invalidated comes back with its submission, unless a successor has taken its slot.
+    """
+    picks, slots = team.submissions.filter(picked=True), team.competition.final_picks
+    if picks.count() > slots:
+        scored, running = final_pick_ids(team.competition, team.pk), set(picks.filter(IN_THE_RUNNING))
+        best_first = sorted(
+            picks, key=lambda it: (it.pk not in scored, it not in running, it.status != Status.PENDING, it.pk)
+        )
+        picks.filter(pk__in=[pick.pk for pick in best_first[slots:]]).update(picked=False)
 
 
 def _sort_by_public(competition: Competition, entries: list[Entry]) -> None:

@@ -186,3 +186,26 @@ def test_exports_keep_formulas_as_text(host, name):
     assert (row["description"], row["cv_score"], row["automatic_final"]) == (f"'\t{name}", "-0.5", "True")
     with refused("forbidden"):
         exported(ann, "members")
+
+
+def test_a_restored_pick_counts_again_while_there_is_a_slot_for_it(host):
+    ann = join(host, team_name="Ann")
+    first, second, third = submit(ann, 3, 0.5), submit(ann, 2, 2), submit(ann, 1, 3)
+    picks.set_pick(ann, first.pk, True)
+    for successor, score in (second, 0.5), (third, 2):
+        rulings.invalidate(host, first.pk, "Looking into it")
+        picks.set_pick(ann, successor.pk, True)
+        rulings.restore(host, first.pk)
+        assert board(host, "private") == [("Ann", score)]
+
+
+def test_fewer_final_picks_leave_no_hidden_ones(host):
+    ann = join(host)
+    better, worse = submit(ann, 1, 5), submit(ann, 2, 1)
+    for submission in better, worse:
+        picks.set_pick(ann, submission.pk, True)
+    editing.update_settings(host, final_picks=1)
+    assert "final picks is now 1" in inbox(ann)
+    picks.set_pick(ann, better.pk, True)
+    picks.set_pick(ann, better.pk, False)
+    assert [shown(ann, it).final for it in (better, worse)] == [False, False]

@@ -113,8 +113,14 @@ class Contest(RuleBasedStateMachine):
             return
         sent.picked = not sent.picked
         picks.set_pick(viewer, sent.id, sent.picked)
-        for other in own if sent.picked else ():
-            other.picked &= other.valid
+        self.keep_best_picks(own)
+
+    def keep_best_picks(self, own):
+        def place(sent):
+            return (2, sent.id) if not sent.valid else (0, self.score(sent, "public")) if sent.graded else (1, sent.id)
+
+        for sent in sorted((sent for sent in own if sent.picked), key=place)[SLOTS:]:
+            sent.picked = False
 
     @precondition(lambda self: not self.closed)
     @rule(captain=people, step=st.integers(1, PEOPLE - 1))
@@ -124,10 +130,9 @@ class Contest(RuleBasedStateMachine):
         with suppress(Refusal):
             merge(self.viewers[captain], self.viewers[guest])
             own = [sent for sent in self.sent if sent.team in (kept, gone)]
-            chosen = [sent for sent in own if sent.picked and sent.valid]
-            chosen.sort(key=lambda it: (0, self.score(it, "public")) if it.graded else (1, it.id))
             for sent in own:
-                sent.team, sent.picked = kept, sent in chosen[:SLOTS]
+                sent.team = kept
+            self.keep_best_picks(own)
 
     @rule(person=people)
     def leave(self, person):
