@@ -1,6 +1,6 @@
 """What judges and organizers decide about teams and submissions. Each ruling is logged."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import Case, F, Q, QuerySet, Value, When
 from django.utils import timezone
 
 from accounts.refusals import Refusal, invalid
@@ -33,11 +33,19 @@ def retry(viewer: Viewer, submission_id: int) -> None:
             require_unrevealed(viewer.competition, "on-time scores")
         if submission.status == Status.SCORED and not (submission.result and submission.result.fault):
             raise Refusal("already_scored", "This submission has both of its scores.")
-        # One that lacks only its private score stays scored in its team's eyes.
-        status = Status.SCORED if submission.status == Status.SCORED else Status.PENDING
-        _update(submission, status=status, attempts=0, waived=False, **waiting())
+        _queue_again(Submission.objects.filter(pk=submission.pk))
         send_to_grade(submission.pk)
         log(viewer, "retry", f"Retried submission {submission.pk}.")
+
+
+def retry_all(viewer: Viewer) -> int:
+    """Retry all that hold up the reveal through our fault, as after a custom metric is mended. Returns how many."""
+    viewer.require_staff()
+    with locked(viewer.competition):
+        # The sweep sends their messages, a batch at a time.
+        if count := _queue_again(unsettled(viewer.competition).filter(due_at=None)):
+            log(viewer, "retry", f"Retried all submissions that lacked a score through our fault: {count:,}.")
+    return count
 
 
 def waive(viewer: Viewer, submission_id: int) -> None:
@@ -113,6 +121,12 @@ def _set_standing(viewer: Viewer, team_id: int, reason: str, *, disqualified: bo
         log(viewer, "disqualify" if disqualified else "reinstate", text)
         announce_results(viewer.competition, [team.pk])
         notify_team(team, text)
+
+
+def _queue_again(submissions: QuerySet[Submission]) -> int:
+    # One that lacks only its private score stays scored in its team's eyes.
+    status = Case(When(status=Status.SCORED, then=F("status")), default=Value(Status.PENDING))
+    return submissions.update(status=status, attempts=0, waived=False, **waiting())
 
 
 def _update(submission: Submission, **values: object) -> None:

@@ -2,6 +2,7 @@
 
 import pytest
 
+import scoring
 from competitions import lifecycle, metrics, solutions
 from competitions.models import CustomMetric
 from leaderboard import reveal
@@ -215,3 +216,21 @@ def test_a_usage_column_moves_no_row_once_teams_have_seen_scores(host):
     corrections.set_solution(host, upload(swapped.replace("4,0,Private", "4,0,Ignored")))
     run_workers()
     assert public_ids(host) == {2, 3}
+
+
+def test_a_judge_retries_all_that_failed_through_our_fault(host, monkeypatch):
+    def broken(*_):
+        raise scoring.MetricFailure("A bug")
+
+    ann = join(host, team_name="Ann")
+    bad = submit(ann, text="id,y\n")
+    with monkeypatch.context() as patch:
+        patch.setattr(scoring.Solution, "evaluate", broken)
+        submit(ann, 2, 2)
+        submit(ann, 1, 1)
+    with refused("forbidden"):
+        rulings.retry_all(ann)
+    assert rulings.retry_all(host) == 2
+    assert rulings.retry_all(host) == 0
+    run_workers()
+    assert (board(host), shown(ann, bad).status, actions(host).count("retry")) == ([("Ann", 1)], "failed", 1)

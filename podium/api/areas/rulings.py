@@ -17,6 +17,10 @@ class Grant(Input):
     count = serializers.IntegerField()
 
 
+class Retried(serializers.Serializer):
+    count = serializers.IntegerField()
+
+
 class OnTeam(Endpoint):
     def rule(self, ruling: Callable[..., None], team_id: int) -> object:
         ruling(self.viewer, team_id, **self.body)
@@ -61,6 +65,12 @@ class Retry(OnSubmission):
         return self.rule(rulings.retry, id)
 
 
+class RetryAll(Endpoint):
+    @operation("Score again all that hold up the reveal through our fault", reply=Retried)
+    def post(self) -> object:
+        return {"count": rulings.retry_all(self.viewer)}
+
+
 class Waive(OnSubmission):
     @operation("Let the reveal go ahead without a submission", reply=SubmissionDetails)
     def post(self, id: int) -> object:
@@ -84,6 +94,7 @@ urlpatterns = [
     path("competitions/<slug:slug>/teams/<int:id>/disqualify/", Disqualify.as_view()),
     path("competitions/<slug:slug>/teams/<int:id>/reinstate/", Reinstate.as_view()),
     path("competitions/<slug:slug>/members/<str:username>/expel/", Expel.as_view()),
+    path("competitions/<slug:slug>/submissions/unsettled/retry/", RetryAll.as_view()),
     path("submissions/<int:id>/retry/", Retry.as_view()),
     path("submissions/<int:id>/waive/", Waive.as_view()),
     path("submissions/<int:id>/invalidate/", Invalidate.as_view()),

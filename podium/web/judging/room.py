@@ -50,6 +50,11 @@ def preview(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 
 
 @action("judging")
+def retry_all(request: HttpRequest, viewer: Viewer) -> str:
+    return f"Submissions sent for scoring again: {rulings.retry_all(viewer):,}."
+
+
+@action("judging")
 def reveal_at_once(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     reveal.reveal(viewer)
     messages.success(request, "The final results are public.")
@@ -61,5 +66,6 @@ urlpatterns = [
     path("preview/", preview, name="preview_private"),
     path("compare/", compare, name="compare"),
     path("flags/", all_flags, name="flags"),
+    path("retry/", retry_all, name="retry_all"),
     path("reveal/", reveal_at_once, name="reveal"),
 ]
