@@ -1,5 +1,6 @@
 """How the public board has moved: recent changes of rank, the latest improvements, and the leaders' paths."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import lru_cache
@@ -7,12 +8,16 @@ from functools import lru_cache
 from django.utils import timezone
 
 from competitions.models import Competition
+from leaderboard.boards import Leaderboard, Row
 from leaderboard.models import RANK_ORDER, Board
 from submissions.picks import entries_by_team
 from submissions.visibility import rounded
 
 # The longest competition that each step suits.
 STEPS = ((timedelta(hours=8), timedelta(minutes=15)), (timedelta(days=4), timedelta(hours=1)))
+# Entries of the audit log after which earlier ranks are no longer what they were.
+REWRITE_THE_PAST = ("disqualify", "reinstate", "invalidate", "restore", "merge")
+LEADERS, IMPROVEMENTS = 6, 4
 
 
 @dataclass(frozen=True)
@@ -20,6 +25,34 @@ class Improvement:
     team: str
     score: float
     at: datetime
+
+
+@dataclass(frozen=True)
+class Climb:
+    team_id: int
+    team: str
+    places: int
+
+
+@dataclass(frozen=True)
+class Trends:
+    since: datetime
+    moves: list[Climb]
+    latest_improvements: list[Improvement]
+    # Each new best of the teams that now lead.
+    leaders_over_time: list[Improvement]
+
+
+def trends_of(board: Leaderboard) -> Trends:
+    competition, rows = board.competition, board[:]
+    names = {row.team_id: row.team for row in rows if row.team_id}
+    leading = paths(competition, list(names)[:LEADERS])
+    return Trends(
+        movement_since(competition),
+        [Climb(team_id, names[team_id], places) for team_id, places in moves(competition, rows).items() if places],
+        latest_improvements(competition),
+        [Improvement(names[team_id], score, at) for team_id, path in leading.items() for at, score in path],
+    )
 
 
 def movement_since(competition: Competition) -> datetime:
@@ -32,11 +65,18 @@ def movement_since(competition: Competition) -> datetime:
 
 def earlier_ranks(competition: Competition) -> dict[int, int]:
     """Each team's public rank as of `movement_since`."""
-    return _ranks_at(competition, movement_since(competition), competition.solution_id)
+    last_rewrite = competition.audit_entries.filter(action__in=REWRITE_THE_PAST).values_list("pk").first()
+    return _ranks_at(competition, movement_since(competition), (competition.solution_id, last_rewrite))
+
+
+def moves(competition: Competition, rows: list[Row]) -> dict[int, int]:
+    """The places that these rows' teams have gained since `movement_since`."""
+    earlier = earlier_ranks(competition)
+    return {row.team_id: earlier[row.team_id] - row.rank for row in rows if row.rank and row.team_id in earlier}
 
 
 @lru_cache(maxsize=32)
-def _ranks_at(competition: Competition, moment: datetime, solution_id: int | None) -> dict[int, int]:
+def _ranks_at(competition: Competition, moment: datetime, version_of_the_past: Hashable) -> dict[int, int]:
     standings = competition.standings.filter(board=Board.PUBLIC)
     places = list(standings.filter(submitted_at__lt=moment).values_list(*RANK_ORDER, "team"))
     improved = list(standings.filter(submitted_at__gte=moment).values_list("team", flat=True))
@@ -47,8 +87,8 @@ def _ranks_at(competition: Competition, moment: datetime, solution_id: int | Non
     return {place[-1]: rank for rank, place in enumerate(sorted(places), 1)}
 
 
-def latest_improvements(competition: Competition, count: int) -> list[Improvement]:
-    latest = competition.standings.filter(board=Board.PUBLIC).order_by("-submitted_at")[:count]
+def latest_improvements(competition: Competition) -> list[Improvement]:
+    latest = competition.standings.filter(board=Board.PUBLIC).order_by("-submitted_at")[:IMPROVEMENTS]
     rows = latest.values_list("team__name", "score", "submitted_at")
     return [Improvement(team, rounded(competition, score), at) for team, score, at in rows]
 

@@ -7,7 +7,7 @@ from django.utils.safestring import SafeString
 from community.announcements import latest
 from competitions.models import Competition
 from competitions.viewer import Viewer
-from podium.api.page_cache import Rendered, rendered_pages
+from podium.page_cache import Rendered, rendered_pages
 
 register = template.Library()
 

@@ -8,10 +8,11 @@ from django.template.loader import render_to_string
 from django.urls import path
 
 from competitions.viewer import Viewer
+from leaderboard import trends
 from leaderboard.boards import Leaderboard, open_board
 from leaderboard.models import Board
 from podium.templatetags.announcement_bar import news_headers
-from podium.web import board_parts, charts
+from podium.web import board_parts
 from podium.web.doors import PAGE_SIZE, competition_page, paginate, polled, show, text
 
 
@@ -35,7 +36,7 @@ def rows(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 def leaders(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     board = open_board(viewer, Board.PUBLIC)
     # Most scores leave the leaders as they are.
-    version = hashlib.sha256(repr(board[: charts.LEADERS]).encode()).hexdigest()[:32]
+    version = hashlib.sha256(repr(board[: trends.LEADERS]).encode()).hexdigest()[:32]
     return polled(request, version, lambda: board_parts.leaders(board, version))
 
 

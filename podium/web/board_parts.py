@@ -16,7 +16,7 @@ from competitions.viewer import Viewer
 from leaderboard import trends
 from leaderboard.boards import Leaderboard, Row
 from leaderboard.reranking import rulings_since_reveal
-from podium.api.page_cache import PageCache, Rendered, rendered_pages
+from podium.page_cache import PageCache, Rendered, rendered_pages
 from podium.web import charts
 from podium.web.doors import PAGE_SIZE, paginate, text
 
@@ -67,8 +67,7 @@ def _page(request: HttpRequest, board: Leaderboard) -> Rendered:
 def _rows_context(board: Leaderboard, rows: list[Row]) -> Context:
     if board.competition.revealed_at:
         return {"rows": rows, "writeups": teams_with_writeups(_visitor(board))}
-    earlier = trends.earlier_ranks(board.competition)
-    moves = {row.team_id: earlier[row.team_id] - row.rank for row in rows if row.rank and row.team_id in earlier}
+    moves = trends.moves(board.competition, rows)
     return {"rows": rows, "moves": moves, "since": trends.movement_since(board.competition)}
 
 

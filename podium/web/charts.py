@@ -14,7 +14,6 @@ from submissions.dashboard import Dashboard
 from submissions.history import Shown
 
 Chart = dict[str, Any]
-LEADERS = 6
 
 
 def instant(moment: datetime) -> float:
@@ -67,7 +66,7 @@ def activity(competition: Competition, dashboard: Dashboard) -> Chart | None:
 
 def leaders(board: Leaderboard) -> Chart | None:
     """The paths of the teams that now lead the public board."""
-    names = {row.team_id: row.team for row in board[:LEADERS] if row.team_id}
+    names = {row.team_id: row.team for row in board[: trends.LEADERS] if row.team_id}
     paths = trends.paths(board.competition, list(names))
     if sum(map(len, paths.values())) < 2:
         return None

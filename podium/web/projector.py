@@ -16,7 +16,6 @@ from podium.web.desk.access import join_link
 from podium.web.doors import competition_page, polled, show
 
 ROWS = 10
-IMPROVEMENTS = 4
 
 
 @competition_page
@@ -46,7 +45,7 @@ def _live(board: Leaderboard) -> dict[str, Any]:
     return {
         "rows": board[:ROWS],
         "team_count": len(board),
-        "improvements": latest_improvements(board.competition, IMPROVEMENTS),
+        "improvements": latest_improvements(board.competition),
         "version": _version(board),
     }
 

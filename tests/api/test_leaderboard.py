@@ -1,13 +1,16 @@
 from dataclasses import fields
+from datetime import timedelta
 
 import pytest
+import time_machine
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from competitions import editing, lifecycle, staff
 from leaderboard import reveal
 from leaderboard.boards import Row
-from podium.api.page_cache import OVERHEAD_BYTES, PageCache, Rendered
+from podium.page_cache import OVERHEAD_BYTES, PageCache, Rendered
 from submissions import picks, rulings
 from submissions.account_deletion import delete_account
 from tests.api.calls import Api
@@ -128,3 +131,23 @@ def test_the_page_cache_keeps_one_version_of_a_page_within_its_size():
     for key, version in ["a1", "b1", "a1", "b2", "a1", "b2", "c1", "b2", "a1"]:
         read(key, version)
     assert renders == ["a1", "b1", "b2", "c1", "a1"]
+
+
+def test_trends_give_moves_and_improvements_and_forget_a_disqualified_team():
+    now = timezone.now()
+    with time_machine.travel(now - timedelta(days=2)):
+        host = make_competition()
+        ann, bob, cat = teams = [join(host, team_name=name) for name in ("Ann", "Bob", "Cat")]
+        for score, team in enumerate(teams, 2):
+            submit(team, score)
+    submit(cat, 1)
+
+    def moves():
+        return {move["team"]: move["places"] for move in Api(bob).get("./leaderboard/trends/")["moves"]}
+
+    trends = Api(bob).get("./leaderboard/trends/")
+    assert moves() == {"Cat": 2, "Ann": -1, "Bob": -1}
+    assert [it["team"] for it in trends["latest_improvements"]] == ["Cat", "Bob", "Ann"]
+    assert [it["score"] for it in trends["leaders_over_time"] if it["team"] == "Cat"] == [4, 1]
+    rulings.disqualify(host, ann.team_id, "Copied")
+    assert moves() == {"Cat": 1, "Bob": -1}

@@ -14,7 +14,7 @@ from competitions import data_files, events, joining, lifecycle, staff, teams
 from leaderboard import reveal
 from leaderboard.analysis.models import Analysis
 from leaderboard.analysis.work import work_on
-from podium.api.page_cache import rendered_pages
+from podium.page_cache import rendered_pages
 from submissions import event_tracks, intake
 from tests.builders import make_competition, make_user, predictions, run_workers, submit, upload, viewer_for
 

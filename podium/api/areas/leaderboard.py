@@ -15,11 +15,12 @@ from drf_spectacular.utils import OpenApiParameter
 from accounts.refusals import Refusal, invalid
 from leaderboard.boards import Leaderboard, Row, open_board
 from leaderboard.models import Board
+from leaderboard.trends import Trends, trends_of
 from podium.api.endpoint import JOIN_CODE, Endpoint, operation
 from podium.api.inputs import Search
-from podium.api.page_cache import Rendered, rendered_pages
 from podium.api.paging import Page, page_of
 from podium.api.replies import reply_from
+from podium.page_cache import Rendered, rendered_pages
 
 LARGEST_PAGE = 100_000
 # Whatever else a Row holds appears on the private board alone.
@@ -99,6 +100,19 @@ class FoundRows(BoardEndpoint):
         return self.page(_records(board, board.search(self.query["search"], 1000)))
 
 
+class Movement(Endpoint):
+    @operation(
+        "Read how the public board has moved",
+        parameters=[JOIN_CODE],
+        reply=reply_from(Trends, "Trends"),
+        anonymous=True,
+        submit_token=True,
+    )
+    def get(self) -> object:
+        """`moves` has the teams that gained or lost places `since` a recent moment."""
+        return trends_of(open_board(self.viewer, Board.PUBLIC))
+
+
 def _render(board: Leaderboard, page: Page, with_benchmarks: bool) -> Rendered:
     rows = board.with_benchmarks(page.start, page.stop) if with_benchmarks else board[page.start : page.stop]
     return Rendered(len(board), _json(_records(board, rows)))
@@ -121,4 +135,5 @@ urlpatterns = [
     path("competitions/<slug:slug>/leaderboard/", Rows.as_view()),
     path("competitions/<slug:slug>/leaderboard/search/", FoundRows.as_view()),
     path("competitions/<slug:slug>/leaderboard/mine/", OwnRow.as_view()),
+    path("competitions/<slug:slug>/leaderboard/trends/", Movement.as_view()),
 ]

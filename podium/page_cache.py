@@ -1,4 +1,4 @@
-"""Rendered pages of boards, as JSON or HTML, kept in this process. Callers check access first."""
+"""Rendered parts of pages, as JSON or HTML, kept in this process. Callers check access first."""
 
 import threading
 from collections.abc import Callable, Hashable
