@@ -21,9 +21,10 @@ from leaderboard.reveal import reveal
 from notifications import mail
 from notifications.inbox import notify
 from notifications.models import Mail
-from submissions import merges, rulings
+from submissions import departures, merges, rulings
 from submissions.account_deletion import delete_account
 from tests.builders import join, make_competition, make_user, submit
+from tests.rules.steps import board
 from tests.services import free_port
 
 pytestmark = pytest.mark.django_db
@@ -140,3 +141,11 @@ def test_a_name_that_could_pass_for_something_else_is_refused(name, client):
         make_user(name)
     client.post("/accounts/signup/", {"username": name, "password1": "correct horse battery"})
     assert not User.objects.filter(username=name).exists()
+
+
+def test_a_team_that_someone_was_taken_out_of_loses_their_name_too(host):
+    alice = join(host, "alice")
+    submit(alice)
+    departures.expel(host, "alice", "Two accounts")
+    delete_account(alice.user, "alice")
+    assert board(host) == [("Deleted account", 1)]
