@@ -52,7 +52,11 @@ def metric_choices() -> dict[str, dict[str, str]]:
 
 def describe_metric(name: str) -> scoring.Metric | CustomMetric:
     """Something with the metric's `title` and `description`."""
-    return scoring.METRICS.get(name) or CustomMetric.objects.get(name=name)
+    if name in scoring.METRICS:
+        return scoring.METRICS[name]
+    custom = CustomMetric.objects.get(name=name)
+    custom.description = custom.description or _as_metric(custom).description
+    return custom
 
 
 def save_custom_metric(admin: Person, metric: CustomMetric) -> None:

@@ -1,3 +1,5 @@
+from ipaddress import ip_network
+
 from django.conf import settings
 from django.http import HttpRequest
 
@@ -17,3 +19,9 @@ def site_url() -> str:
 
 def client_address(request: HttpRequest) -> str:
     return request.META.get("REMOTE_ADDR", "")
+
+
+def client_network(request: HttpRequest) -> str:
+    """What throttles count by: the address or, as one IPv6 subscriber has a whole /64 of them, that."""
+    address = client_address(request)
+    return str(ip_network((address, 64), strict=False)) if ":" in address and "." not in address else address

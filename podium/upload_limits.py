@@ -13,8 +13,9 @@ from accounts.refusals import Refusal
 from accounts.users import require_organizer_rights, signed_in
 from competitions.models import Membership, Role
 from competitions.storage import no_room, room_left
-from podium.api.inputs import FORM_BYTES
+from podium.api.inputs import FORM_BYTES, largest_table
 from podium.web.refusals import refusal_page
+from submissions.intake import largest_submission
 
 logger = logging.getLogger(__name__)
 
@@ -35,13 +36,13 @@ def _may_organize(request: HttpRequest, slug: str) -> bool:
     return bool(require_organizer_rights(request.user))
 
 
-# The pages that take large files, by URL name: from whom, and the setting that says how large.
+# The pages that take large files, by URL name: from whom, and how large.
 LARGE_UPLOADS = {
-    "submit": (_competes, "MAX_SUBMISSION_BYTES"),
-    "desk_trials": (_organizes, "MAX_SUBMISSION_BYTES"),
-    "desk_solution": (_organizes, "MAX_DATA_FILE_BYTES"),
-    "desk_data": (_organizes, "MAX_DATA_FILE_BYTES"),
-    "from_table": (_may_organize, "MAX_DATA_FILE_BYTES"),
+    "submit": (_competes, largest_submission),
+    "desk_trials": (_organizes, largest_submission),
+    "desk_solution": (_organizes, largest_table),
+    "desk_data": (_organizes, lambda: settings.MAX_DATA_FILE_BYTES),
+    "from_table": (_may_organize, largest_table),
 }
 
 
@@ -131,7 +132,7 @@ def _page_limit(request: HttpRequest, length: int, slug: str) -> int:
     if length <= VISITOR_BYTES:
         return VISITOR_BYTES
     if upload := LARGE_UPLOADS.get(getattr(request.resolver_match, "url_name", "")):
-        entitled, setting = upload
+        entitled, limit = upload
         if entitled(request, slug):
-            return getattr(settings, setting)
+            return limit()
     return SIGNED_IN_BYTES if request.user.is_authenticated else VISITOR_BYTES

@@ -21,11 +21,6 @@ from submissions.staging import Plan, carry_out, refresh_samples
 FROZEN = "the solution and the metric"
 
 
-def latest_version(competition: Competition) -> SolutionVersion | None:
-    """The version that is being rescored with, or else the one in force."""
-    return solutions.newest(competition)
-
-
 def set_solution(
     viewer: Viewer,
     upload: File | None = None,
@@ -39,7 +34,7 @@ def set_solution(
     competition = viewer.competition
     with locked(competition):
         require_unrevealed(competition, FROZEN)
-        if upload is None and latest_version(competition) is None:
+        if upload is None and solutions.newest(competition) is None:
             competition.write(**metric_fields(*_metric_after(competition, metric, metric_params)))
             log(viewer, "solution", f"Set the metric to {competition.metric}.")
             return None
@@ -63,7 +58,7 @@ def _prepare(
 ) -> None:
     competition = plan.competition
     require_unrevealed(competition, FROZEN)
-    latest = latest_version(competition)
+    latest = solutions.newest(competition)
     metric, params = _metric_after(latest or competition, metric, params)
     if latest is None:
         assert new_key
@@ -83,7 +78,7 @@ def _prepare(
     if not unsettled:
         version = plan.compile(competition, source_key, metric, params, options, latest)
         _require_same_split(linked, latest, version)
-    for own in filter(None, (latest_version(track) for track in linked if track != competition)):
+    for own in filter(None, (solutions.newest(track) for track in linked if track != competition)):
         if new_rows and likeness.resembles(latest, own):
             plan.pass_on(version, own)
 

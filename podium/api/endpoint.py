@@ -28,7 +28,7 @@ from rest_framework.views import APIView
 from accounts.refusals import Refusal, not_found
 from competitions.join_codes import redeem
 from competitions.viewer import Viewer
-from podium.addresses import client_address
+from podium.addresses import client_network
 from podium.api import paging
 from podium.api.authentication import token_required
 from podium.api.callers import Caller
@@ -64,7 +64,7 @@ class Endpoint(APIView):
     def codes(self, typed: str = "") -> list[str]:
         """The join code in `typed` or the query, once it is known to be real. Wrong guesses are throttled."""
         typed = typed or self.request.query_params.get("code", "")
-        return [redeem(self.caller.person, typed, client_address(self.request)).join_code] if typed else []
+        return [redeem(self.caller.person, typed, client_network(self.request)).join_code] if typed else []
 
     @cached_property
     def query(self) -> dict[str, Any]:

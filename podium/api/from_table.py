@@ -6,13 +6,11 @@ from typing import Any
 from django.urls import path
 from rest_framework import serializers
 
-from accounts.refusals import Refusal
 from accounts.users import require_organizer_rights
 from podium.api.areas.competition_shapes import CompetitionDetails, NewCompetition, details
 from podium.api.endpoint import Endpoint, operation
-from podium.api.inputs import FORM_BYTES, Input, JsonObject, Upload
+from podium.api.inputs import Input, JsonObject, TableUpload
 from podium.api.replies import reply_from
-from scoring import MAX_UPLOAD_BYTES
 from scoring.preparation.findings import Finding
 from scoring.preparation.plan import ROW_ORDER, SPLITS
 from scoring.preparation.profile import ColumnFacts
@@ -30,13 +28,6 @@ def _column(help_text: str) -> serializers.CharField:
 
 def _names(help_text: str) -> serializers.ListField:
     return serializers.ListField(child=serializers.CharField(), max_length=5000, help_text=help_text, **OPEN)
-
-
-class TableUpload(Upload):
-    @staticmethod
-    def check_length(length: int) -> None:
-        if length > MAX_UPLOAD_BYTES + FORM_BYTES:
-            raise Refusal("too_large", f"A table may hold up to {MAX_UPLOAD_BYTES >> 20} MB. Compress it.", 413)
 
 
 class TablePlan(Input):

@@ -12,6 +12,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from accounts.refusals import Refusal, invalid
+from scoring import MAX_UPLOAD_BYTES
 
 # Room for the other fields and the framing around an uploaded file.
 FORM_BYTES = 100_000
@@ -81,6 +82,18 @@ class Upload(Input):
     @staticmethod
     def check_length(length: int) -> None:
         _at_most(length - FORM_BYTES, settings.MAX_DATA_FILE_BYTES, "A file")
+
+
+class TableUpload(Upload):
+    """A multipart body with a table that Podium reads."""
+
+    @staticmethod
+    def check_length(length: int) -> None:
+        _at_most(length - FORM_BYTES, largest_table(), "A table")
+
+
+def largest_table() -> int:
+    return min(settings.MAX_DATA_FILE_BYTES, MAX_UPLOAD_BYTES)
 
 
 class Reason(Input):

@@ -18,9 +18,12 @@ def main(arguments: list[str]) -> None:
     parser.add_argument("--solution", required=True, type=Path, metavar="FILE")
     for role in ("id", "weight", "group", "time"):
         parser.add_argument(f"--{role}-column", metavar="NAME", help=f"the solution's column of {role}s")
+    parser.add_argument(
+        "--label", action="append", dest="labels", metavar="LABEL", help="each class, from lowest to highest"
+    )
     parser.add_argument("submission", type=Path, metavar="SUBMISSION")
     options = parser.parse_args(arguments)
-    columns = {name: value for name, value in vars(options).items() if name.endswith("_column") and value}
+    columns = {name: value for name, value in vars(options).items() if name.endswith(("_column", "labels")) and value}
     at_fault = "The solution"
     try:
         params = find_metric(options.metric).check_params(dict(options.param))

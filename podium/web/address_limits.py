@@ -4,14 +4,13 @@ django-allauth counts under a lock for each address, and turns away whoever wait
 """
 
 from collections.abc import Callable
-from ipaddress import ip_network
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 from accounts.refusals import Refusal
 from accounts.throttle import Throttle
-from podium.addresses import client_address
+from podium.addresses import client_network
 from podium.web.refusals import refusal_page
 
 ATTEMPTS = {
@@ -28,12 +27,12 @@ class AddressLimitMiddleware:
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
         response = self.get_response(request)
         if _posted_to(request) == "account_login" and response.status_code == 200:  # The form again, not a redirect.
-            FAILED_SIGN_INS.record(_network(request))
+            FAILED_SIGN_INS.record(client_network(request))
         return response
 
     def process_view(self, request: HttpRequest, *_: Any) -> HttpResponse | None:
         if (name := _posted_to(request)) in ATTEMPTS:
-            address = _network(request)
+            address = client_network(request)
             try:
                 ATTEMPTS[name].check(address)
                 if name == "account_login":
@@ -42,12 +41,6 @@ class AddressLimitMiddleware:
                 return refusal_page(request, refusal)
             ATTEMPTS[name].record(address)
         return None
-
-
-def _network(request: HttpRequest) -> str:
-    """The address or, as one IPv6 subscriber has a whole /64 of them, that."""
-    address = client_address(request)
-    return str(ip_network((address, 64), strict=False)) if ":" in address and "." not in address else address
 
 
 def _posted_to(request: HttpRequest) -> str:

@@ -163,7 +163,7 @@ class SolutionForm(MetricForm):
         initial=30,
         help_text="Used when there is no Usage column.",
     )
-    id_column = forms.CharField(required=False, help_text="Empty: the first column.")
+    id_column = forms.CharField(required=False, help_text="Empty: the column called id, or else the first.")
     weight_column = forms.CharField(required=False, help_text="Exposure or another weight for each row.")
     group_column = forms.CharField(required=False, help_text="Rows of one group stay in one split.")
     time_column = forms.CharField(required=False, help_text="The earliest rows become the public ones.")

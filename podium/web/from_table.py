@@ -25,7 +25,7 @@ PLAIN_FILE_NAMES = {"", "train", "data", "dataset", "table", "export", "file"}
 
 def upload_page(request: HttpRequest) -> HttpResponse:
     require_organizer_rights(request.user)
-    return render(request, "from_table/upload.html", {"megabytes": MAX_UPLOAD_BYTES >> 20})
+    return render(request, "from_table/upload.html", {"megabytes": MAX_UPLOAD_BYTES // 10**6})
 
 
 @action("from_table")

@@ -9,7 +9,7 @@ from django.utils import timezone
 from competitions.join_codes import redeem
 from competitions.models import Competition, Membership
 from competitions.viewer import visible_competitions
-from podium.addresses import client_address
+from podium.addresses import client_network
 from podium.web.doors import held_codes, paginate, remember_code, text
 
 CARDS_PER_PAGE = 24
@@ -41,7 +41,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 
 def follow_code(request: HttpRequest, code: str = "") -> HttpResponse:
-    opened = redeem(request.user, code or text(request.GET, "code"), client_address(request))
+    opened = redeem(request.user, code or text(request.GET, "code"), client_network(request))
     remember_code(request, opened.join_code)
     return redirect(opened)
 

@@ -12,7 +12,7 @@ from scoring.buffers import Column
 from scoring.errors import InvalidFile, not_text
 from scoring.problems import quote, quote_all
 
-MAX_UPLOAD_BYTES = 500 << 20
+MAX_UPLOAD_BYTES = 500_000_000
 MAX_UNPACKED_BYTES = 2000 << 20
 
 

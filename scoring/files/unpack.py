@@ -31,7 +31,7 @@ def unpack(path: Path, limits: Limits, text_bytes: int | None = None) -> tuple[F
     """The content as Parquet, a workbook or UTF-8 text. With `text_bytes`, text may be cut off after that many."""
     size = path.stat().st_size
     if size > MAX_UPLOAD_BYTES and text_bytes is None:
-        message = f"The file is larger than {MAX_UPLOAD_BYTES >> 20} MB, which is the limit. Compress it with gzip."
+        message = f"The file is larger than {MAX_UPLOAD_BYTES // 10**6} MB, which is the limit. Compress it with gzip."
         raise InvalidFile(message, "too_large")
     with pa.memory_map(str(path)) as file:
         data = file.read_buffer()

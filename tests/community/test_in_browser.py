@@ -1,3 +1,5 @@
+from datetime import UTC, datetime, timedelta
+
 import pytest
 from playwright.sync_api import expect
 
@@ -82,20 +84,22 @@ def test_an_announcement_reaches_an_open_page_and_can_be_dismissed(browse, host,
 
 def test_an_open_board_brings_announcements_without_polling_for_them(browse, host, ada):
     page, polls = browse(ada, "leaderboard/", fake_clock=True).page, []
+    page.clock.pause_at(datetime.now(UTC) + timedelta(seconds=30))
+    page.reload()
 
-    def next_board_poll():
-        with page.expect_response("**/rows/**") as reply:
-            page.clock.run_for(5000)
-        reply.value.finished()
-        page.wait_for_timeout(100)
+    def await_poll(address, milliseconds):
+        with page.expect_response(address):
+            page.clock.run_for(milliseconds)
+        page.wait_for_timeout(300)  # For the page to take in the reply.
 
-    next_board_poll()
+    await_poll("**/latest/", 4000)
     page.on("request", lambda request: request.url.endswith("/latest/") and polls.append(request))
-    for _ in range(4):
-        next_board_poll()
+    for milliseconds in (1000, 5000, 5000):
+        await_poll("**/rows/**", milliseconds)
     assert polls == []
     announcements.announce(host, "Pizza")
-    next_board_poll()
+    await_poll("**/rows/**", 5000)
+    page.clock.run_for(10)
     expect(page.locator(".announcement:visible")).to_contain_text("Pizza")
 
 

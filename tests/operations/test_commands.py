@@ -10,6 +10,7 @@ from accounts.tokens import find_token
 from leaderboard.models import Standing
 from podium.operations import offline_score
 from tests import builders
+from tests.rules.steps import labelled
 from tests.services import Installation
 
 
@@ -73,3 +74,13 @@ def test_score_names_the_cause_of_a_refusal(files, arguments, cause):
 def test_deploy_check_is_clean_on_https():
     with Installation(PODIUM_URL="https://contest.example.org") as site:
         assert "no issues" in site.run("check", "--deploy", "--fail-level", "WARNING").stdout
+
+
+def test_score_takes_the_order_of_word_grades(tmp_path, capsys):
+    grades = ["low", "fair", "high"] * 2
+    solution, submission = tmp_path / "solution.csv", tmp_path / "submission.csv"
+    solution.write_text(labelled(grades, public={0, 1, 2}))
+    submission.write_text(labelled([*grades[:3], "high", "fair", "low"]))
+    labels = [f"--label={grade}" for grade in grades[:3]]
+    offline_score.main(["--metric=quadratic_weighted_kappa", *labels, f"--solution={solution}", str(submission)])
+    assert json.loads(capsys.readouterr().out) == pytest.approx({"public": 1, "private": -1})

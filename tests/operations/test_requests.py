@@ -55,7 +55,9 @@ def post(path, user, stream, length, **headers):
         ("competitor", "submit", 501, 413),
         ("competitor", "desk_data", 26, 413),
         ("organizer", "desk_trials", 501, 413),
-        ("organizer", "desk_solution", 20_001, 413),
+        ("organizer", "desk_solution", 501, 413),
+        ("organizer", "from_table", 501, 413),
+        ("organizer", "desk_data", 20_001, 413),
     ],
 )
 def test_large_bodies_are_refused_unread(host, who, page, megabytes, status):

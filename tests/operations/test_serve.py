@@ -53,6 +53,8 @@ def test_a_taken_port_is_named():
 
 @pytest.mark.slow
 def test_children_are_replaced_and_never_left_behind(start_site):
+    # A shell's background job ignores Ctrl-C, and the site would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     site = start_site()
     assert requests.get(site.setup_link).ok
     first = descendants(site)

@@ -17,7 +17,7 @@ from django.test import override_settings
 from django.utils import timezone
 
 from podium.api.areas import leaderboard
-from podium.api.page_cache import PageCache
+from podium.page_cache import PageCache
 
 START = datetime(2031, 3, 4, 12, tzinfo=UTC)
 PACKAGES = ("podium", "community", "leaderboard", "submissions", "competitions", "accounts", "scoring")

@@ -8,7 +8,7 @@ from rest_framework.response import Response
 from competitions import solutions
 from competitions.viewer import Viewer
 from podium.api.endpoint import Endpoint, operation
-from podium.api.inputs import Input, JsonObject, Upload
+from podium.api.inputs import Input, JsonObject, TableUpload
 from podium.api.replies import FILE
 from podium.downloads import send_path
 from submissions import corrections
@@ -27,7 +27,7 @@ class Scoring(Input):
     public_share = serializers.FloatField(required=False, help_text="For a solution without a Usage column.")
 
 
-class NewSolution(Upload, Scoring):
+class NewSolution(TableUpload, Scoring):
     pass
 
 
@@ -43,7 +43,7 @@ def overview(viewer: Viewer) -> dict[str, Any]:
     viewer.require_organizer()
     competition = viewer.competition
     competition.refresh_from_db()
-    version = corrections.latest_version(competition)
+    version = solutions.newest(competition)
     return {
         "metric": (version or competition).metric,
         "metric_params": (version or competition).metric_params,

@@ -27,7 +27,7 @@ class TrialForm(forms.Form):
 def solution_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     viewer.require_organizer()
     competition = viewer.competition
-    version = corrections.latest_version(competition)
+    version = solutions.newest(competition)
     current, options = version or competition, version.options if version else {}
     initial = {
         **options,
@@ -59,7 +59,7 @@ def save_solution(request: HttpRequest, viewer: Viewer) -> str:
 
 
 def _in_form(viewer: Viewer) -> str:
-    version = corrections.latest_version(viewer.competition)
+    version = solutions.newest(viewer.competition)
     return str(version.pk) if version else viewer.competition.metric
 
 
