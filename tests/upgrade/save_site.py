@@ -33,7 +33,8 @@ def play(visits, slug, settings):
     dates = {"starts_at": "2020-01-01T00:00", "ends_at": "2199-01-01T00:00", "time_zone": "Asia/Tokyo"}
     draft = {"slug": slug, "title": f"Größe {slug}", "overview": "$x^2$", "access": "open", **dates, **settings}
     visits.call("host", "POST", "competitions/", json=draft)
-    do("host", "solution/", "PUT", ("solution.csv", SOLUTION))
+    # An ignored label of its own, or the running one would stop late scoring on the finished one.
+    do("host", "solution/", "PUT", ("solution.csv", f"{SOLUTION}r040,{len(slug)},Ignored\n"))
     do("host", "files/", file=("train.csv", "id,x,y\nr100,1,5\nr101,2,7\n"))
     do("host", "banner/", "PUT", ("banner.jpg", b"\xff\xd8\xff"))
     do("host", "launch/")

@@ -43,4 +43,4 @@ class Visits:
 
 def predictions(miss):
     """The targets are the rows' numbers. Under MAE this misses them by `miss` on average, on either split."""
-    return "id,y\n" + "".join(f"r{row:03},{row + miss * 2 * (row // 2 % 2)}\n" for row in range(40))
+    return "id,y\n" + "".join(f"r{row:03},{row + miss * 2 * (row // 2 % 2)}\n" for row in range(41))
