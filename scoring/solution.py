@@ -16,6 +16,7 @@ from scoring.compiler import Options, compile_solution
 from scoring.errors import InvalidFile, InvalidSolution, InvalidSubmission, MetricFailure, ParticipantVisibleError
 from scoring.files.reader import FilePath, read_sheet
 from scoring.files.sheet import MAX_UNPACKED_BYTES, Limits, Request
+from scoring.halves import map_in_halves
 from scoring.metrics.base import Case, Metric
 from scoring.metrics.custom import custom_metric, run_custom
 from scoring.metrics.registry import find_metric
@@ -122,7 +123,9 @@ class Solution:
     def evaluate(self, predictions: Predictions) -> Scores:
         if self.metric.source:
             return self._evaluate_custom(predictions)
-        public, private = (self.metric.compute(self.case(predictions, split)) for split in self.splits)
+        public, private = map_in_halves(
+            lambda split: self.metric.compute(self.case(predictions, split)), self.splits, len(self.usage)
+        )
         return Scores(public, private, predictions.notes)
 
     @cached_property

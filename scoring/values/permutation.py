@@ -9,6 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from scoring.buffers import Column, chunks, positions, take, text_buffers, to_arrow, to_numpy, whole
+from scoring.halves import map_in_halves
+
+Piece = tuple[int, pa.Array]
 
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _MOST_WORDS = 32
@@ -52,11 +55,15 @@ class Permutations:
     def _by_number(self, other: Column, low: int, high: int, slots: np.ndarray) -> np.ndarray | None:
         # Padding such as 007 makes the text longer, so the check on its size has ruled it out.
         rows = np.full(high - low + 1, -1, np.int32)
-        for start, part in _parts(other):
+
+        def place(piece: Piece) -> None:
+            start, part = piece
             numbers = _integers(part)
-            if numbers is None or numbers.min() < low or numbers.max() > high:
-                return None
-            rows[numbers - low] = np.arange(start, start + len(part), dtype=np.int32)
+            # Otherwise the ids that this piece should have held stay without a row.
+            if numbers is not None and low <= numbers.min() and numbers.max() <= high:
+                rows[numbers - low] = np.arange(start, start + len(part), dtype=np.int32)
+
+        map_in_halves(place, list(_parts(other)), len(other))
         order = rows[slots]
         return order if order.min() >= 0 else None
 
@@ -78,13 +85,14 @@ class Permutations:
             return order if order.min() >= 0 else None
         mine, ranks = self._sorted
         theirs = _as_words(other, mine.shape[1])
-        order = _hash_order(theirs)[ranks]
+        by_hash, order = _hash_order(theirs), np.empty_like(ranks)
+
+        def unequal_pairs(rows: slice) -> np.ndarray:
+            order[rows] = by_hash.take(ranks[rows])
+            return np.flatnonzero(theirs.take(order[rows], axis=0) != mine[rows]) // mine.shape[1] + rows.start
+
         # With every id's words paired, text of the same total size has no bytes left over to differ in.
-        unequal = [
-            np.flatnonzero(theirs.take(order[rows], axis=0) != mine[rows]) // mine.shape[1] + rows.start
-            for rows in _blocks(len(order))
-        ]
-        crossed = np.concatenate(unequal)
+        crossed = np.concatenate(map_in_halves(unequal_pairs, _blocks(len(order)), len(order)))
         if len(crossed):
             crossed = crossed[np.diff(crossed, prepend=-1) > 0]
             suspects = np.sort(order[crossed])
@@ -107,7 +115,7 @@ def _integers(part: pa.Array) -> np.ndarray | None:
     return None
 
 
-def _parts(column: Column) -> Iterator[tuple[int, pa.Array]]:
+def _parts(column: Column) -> Iterator[Piece]:
     """Pieces that fit the cache, each with the number of its first row."""
     start = 0
     for chunk in chunks(column):
@@ -137,13 +145,17 @@ def _as_words(column: Column, words: int) -> np.ndarray:
     """Each string as a row of 64-bit words, cut or padded with zeros."""
     width = 8 * words
     padded = np.empty((len(column), words), np.uint64)
-    for start, part in _parts(column):
+
+    def fill(piece: Piece) -> None:
+        start, part = piece
         offsets, content = text_buffers(part)
         content = np.concatenate([content, np.zeros(width, np.uint8)])
         windows = np.ndarray(len(content) - width + 1, f"V{width}", content, strides=(1,))
         found = windows[offsets[:-1]].view(np.uint64).reshape(-1, words)
         kept = _masks(width).take(offsets[1:] - offsets[:-1], axis=0, mode="clip")
         np.bitwise_and(found, kept, out=padded[start : start + len(part)])
+
+    map_in_halves(fill, list(_parts(column)), len(column))
     return padded
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from scoring import InvalidSubmission
+from scoring import InvalidSubmission, halves
 from scoring.values import permutation
 
 TRUTH = [1, 2, 3, 4]
@@ -62,6 +62,7 @@ ID_KINDS = {
 @pytest.mark.parametrize("every_hash_collides", [False, True])
 def test_shuffled_rows_over_several_blocks(files, monkeypatch, kind, every_hash_collides):
     monkeypatch.setattr(permutation, "_ROWS_AT_ONCE", 1000)
+    monkeypatch.setattr(halves, "ROWS_WORTH_A_THREAD", 1000)
     if every_hash_collides:
         monkeypatch.setattr(permutation, "_MULTIPLIER", np.uint64(0))
     solution = files.halves("mae", range(9000), [ID_KINDS[kind](n) for n in range(9000)])
@@ -70,4 +71,7 @@ def test_shuffled_rows_over_several_blocks(files, monkeypatch, kind, every_hash_
     assert files.score(solution, order, ids) == (0, 0)
     ids[order.index(5500)] = ID_KINDS[kind](5511)
     with pytest.raises(InvalidSubmission, match="no row for 1 of"):
+        files.score(solution, order, ids)
+    ids[order.index(5500)] = ID_KINDS[kind](9999)
+    with pytest.raises(InvalidSubmission, match="not in the test set"):
         files.score(solution, order, ids)
