@@ -1,12 +1,11 @@
 """Boards are polled by everyone at once, so their rows skip the serializers and are rendered once a version."""
 
 import hashlib
-import json
 from dataclasses import fields
-from datetime import datetime
 from operator import attrgetter
 from typing import Any
 
+import orjson
 from django.http import HttpResponse
 from django.urls import path
 from django.utils.cache import get_conditional_response
@@ -124,11 +123,7 @@ def _records(board: Leaderboard, rows: list[Row]) -> list[dict[str, Any]]:
 
 
 def _json(value: object) -> bytes:
-    return json.dumps(value, separators=(",", ":"), allow_nan=False, default=_utc).encode()
-
-
-def _utc(moment: datetime) -> str:
-    return moment.isoformat().replace("+00:00", "Z")
+    return orjson.dumps(value, option=orjson.OPT_UTC_Z)
 
 
 urlpatterns = [

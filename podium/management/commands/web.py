@@ -7,11 +7,13 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandParser
 from django.db import connections
 from gunicorn.app.base import BaseApplication
+from gunicorn.http.unreader import SocketUnreader
 from gunicorn.util import import_app
 
 from podium.operations.cleanup import keep_temporary_files_clean
 from podium.operations.lifeline import GRACE_SECONDS
 from podium.operations.listening import DEFAULT_BIND
+from podium.operations.upload_handler import SparingUploadHandler
 
 # Started as needed. With one for each of a hall's browsers, no upload waits for a thread.
 THREADS = 512
@@ -46,6 +48,8 @@ class Server(BaseApplication):
 
     def load(self) -> object:
         application = import_app("podium.wsgi:application")
+        # Whatever gunicorn receives beyond what is asked for, it copies again at each read: half of an upload's time.
+        SocketUnreader.max_body_chunk = SparingUploadHandler.chunk_size
         connections.close_all()
         gc.freeze()  # The collector would otherwise copy the memory that the forked processes share.
         return application
