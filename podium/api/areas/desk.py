@@ -15,7 +15,7 @@ from podium.api.inputs import Moment, Search
 from podium.api.paging import page_of
 from podium.api.replies import FILE, reply_from
 from podium.downloads import send_bytes
-from submissions import dashboard, history, rulings, visibility
+from submissions import dashboard, history, rulings, searching, visibility
 
 EXPORT = OpenApiParameter("name", location=OpenApiParameter.PATH, enum=["public", "private", "members", "submissions"])
 
@@ -38,7 +38,7 @@ class Dashboard(Endpoint):
 class Teams(Endpoint):
     @operation("List all teams", query=Search, reply=page_of(TeamDetails))
     def get(self) -> object:
-        return self.page(dashboard.all_teams(self.viewer, **self.query).select_related("captain"))
+        return self.page(searching.all_teams(self.viewer, **self.query).select_related("captain"))
 
 
 class Unsettled(Endpoint):

@@ -11,7 +11,7 @@ from podium.api.paging import page_of
 from podium.api.replies import FILE, reply_from
 from podium.downloads import send_stored
 from podium.receipt import received_at
-from submissions import dashboard, history, intake, picks, quota
+from submissions import history, intake, picks, quota, searching
 from submissions.models import Kind, Status
 
 IDEMPOTENCY_KEY = OpenApiParameter(
@@ -84,7 +84,7 @@ class Submissions(Endpoint):
     @operation("List submissions", query=SubmissionFilter, reply=page_of(SubmissionDetails), submit_token=True)
     def get(self) -> object:
         """Your team's, newest first. Judges and organizers get everyone's."""
-        return self.page(dashboard.filter_submissions(self.viewer, **self.query), partial(history.show, self.viewer))
+        return self.page(searching.filter_submissions(self.viewer, **self.query), partial(history.show, self.viewer))
 
     @operation(
         "Submit predictions",
@@ -102,7 +102,7 @@ class Submissions(Endpoint):
         submission = intake.submit(
             self.viewer, self.body.pop("file"), received_at(self.request), idempotency_key=key, **self.body
         )
-        return history.show_one(self.viewer, submission.pk)
+        return history.show(self.viewer, [submission])[0]
 
 
 class Trials(Endpoint):

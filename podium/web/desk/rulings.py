@@ -6,7 +6,7 @@ from django.urls import path
 
 from competitions.viewer import Viewer
 from podium.web.doors import action, competition_page, paginate, posted, show, text
-from submissions import dashboard, departures, history, rulings
+from submissions import departures, history, rulings, searching
 from submissions.models import Kind, Status
 
 
@@ -25,7 +25,7 @@ class GrantForm(forms.Form):
 def teams_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     search = text(request.GET, "q")
     return show(
-        request, viewer, "desk/teams.html", page=paginate(request, dashboard.all_teams(viewer, search)), search=search
+        request, viewer, "desk/teams.html", page=paginate(request, searching.all_teams(viewer, search)), search=search
     )
 
 
@@ -59,7 +59,7 @@ def expel(request: HttpRequest, viewer: Viewer) -> str:
 def submissions_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     viewer.require_staff()
     form = FilterForm(request.GET)
-    page = paginate(request, dashboard.filter_submissions(viewer, **(form.cleaned_data if form.is_valid() else {})))
+    page = paginate(request, searching.filter_submissions(viewer, **(form.cleaned_data if form.is_valid() else {})))
     return show(request, viewer, "desk/submissions.html", form=form, page=page, submissions=history.show(viewer, page))
 
 
