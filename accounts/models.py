@@ -4,6 +4,8 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils import timezone
 
+from accounts.hot_queries import first_record
+
 # A name that began with "@" or "." could pass for another, or for a step in an address.
 NAME_VALIDATORS = [
     RegexValidator(r"\A\w[\w.@+-]*\Z", "Use letters, digits and @ . + - _, and start with a letter or a digit.")
@@ -56,8 +58,7 @@ class Site(models.Model):
 
     @classmethod
     def current(cls) -> "Site":
-        # Every page asks, and the ORM takes several times as long to write this as the database to answer.
-        return next(iter(cls.objects.raw("SELECT * FROM accounts_site WHERE id = 1")), None) or cls(pk=1)
+        return first_record(cls, "SELECT * FROM accounts_site WHERE id = 1") or cls(pk=1)
 
     @classmethod
     def change(cls, **values: object) -> None:

@@ -7,13 +7,13 @@ from typing import Any
 from allauth.account.models import EmailAddress
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from accounts.hot_queries import first_record
 from accounts.models import User
 from accounts.refusals import Refusal, forbidden, not_found
 from accounts.users import Person, signed_in
 from accounts.validation import storable
 from competitions.models import Access, Admission, Competition, Membership, Role, RosterEntry, Team
 
-# Nearly every request begins with this, and the ORM takes ten times as long to write it as the database to answer.
 WITH_OWN_PLACE = """
     SELECT *,
         (SELECT kind FROM competitions_role WHERE competition_id = it.id AND user_id = %s) AS own_role,
@@ -66,8 +66,7 @@ class Viewer:
 
 def view(person: Person, slug: str, codes: Collection[str] = ()) -> Viewer:
     """Fetch and authorise together. To an outsider, an invite-only competition or a draft does not exist."""
-    found = Competition.objects.raw(WITH_OWN_PLACE, [person.pk, person.pk, storable(slug)])
-    competition: Any = next(iter(found), None)
+    competition: Any = first_record(Competition, WITH_OWN_PLACE, person.pk, person.pk, storable(slug))
     if competition is None:
         raise not_found()
     has_code = competition.join_code in codes or competition.event_code in codes

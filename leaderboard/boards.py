@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
+from uuid import UUID
 
 from django.db.models import Q
 from django.utils.functional import cached_property
@@ -17,7 +19,7 @@ from leaderboard.analysis.certainty import Certainty, certainty_of, estimates_be
 from leaderboard.analysis.work import catch_up_estimates
 from leaderboard.medals import medal_for
 from leaderboard.models import Board
-from leaderboard.ranking import Placing, Ranking, ranking_of
+from leaderboard.ranking import BOARDS_KEPT, Placing, Ranking, ranking_of
 from submissions.models import Kind, Status
 from submissions.visibility import rounded
 
@@ -98,16 +100,13 @@ class Leaderboard:
 
     def benchmarks(self) -> list[tuple[int, Row]]:
         """Each benchmark, best first, with the number of teams that match or beat it."""
-        marks = self.competition.submissions.filter(kind=Kind.BENCHMARK, status=Status.SCORED, invalidated_for="")
-        scored = marks.order_by("-pk").values_list(f"result__{self.board}", "description", "received_at")
+        competition = self.competition
         return [
             (
-                self._ranking.count_up_to(self.competition.sort_key(score)),
-                Row(None, None, name, rounded(self.competition, score), 1, moment),
+                self._ranking.count_up_to(competition.sort_key(score)),
+                Row(None, None, name, rounded(competition, score), 1, at),
             )
-            for score, name, moment in sorted(
-                (mark for mark in scored if mark[0] is not None), key=lambda mark: self.competition.sort_key(mark[0])
-            )
+            for score, name, at in _benchmarks(competition, competition.uid, self.board, competition.upheavals)
         ]
 
     def with_benchmarks(self, start: int, stop: int) -> list[Row]:
@@ -143,3 +142,10 @@ class Leaderboard:
     @cached_property
     def _ranking(self) -> Ranking:
         return ranking_of(self.competition, self.board)
+
+
+@lru_cache(maxsize=BOARDS_KEPT)
+def _benchmarks(competition: Competition, uid: UUID, board: Board, upheavals: int) -> list[tuple[float, str, datetime]]:
+    marks = competition.submissions.filter(kind=Kind.BENCHMARK, status=Status.SCORED, invalidated_for="")
+    scored = marks.order_by("-pk").values_list(f"result__{board}", "description", "received_at")
+    return sorted((mark for mark in scored if mark[0] is not None), key=lambda mark: competition.sort_key(mark[0]))

@@ -15,7 +15,9 @@ from submissions.picks import Entry, entries_by_team, final_picks
 
 
 @receiver(results_changed)
-def recompute(competition: Competition, team_ids: Collection[int] | None, private_only: bool, **_: object) -> None:
+def recompute(
+    competition: Competition, team_ids: Collection[int] | None, private_only: bool, routine: bool, **_: object
+) -> None:
     release_scores(competition, team_ids)
     if team_ids is None:
         stale, teams = competition.standings.all(), competition.teams.all()
@@ -32,7 +34,9 @@ def recompute(competition: Competition, team_ids: Collection[int] | None, privat
     if competition.revealed_at:
         _store_ranks(competition)
     competition.write(
-        public_version=competition.public_version + (not private_only), private_version=competition.private_version + 1
+        public_version=competition.public_version + (not private_only),
+        private_version=competition.private_version + 1,
+        upheavals=competition.upheavals + (not routine),
     )
 
 

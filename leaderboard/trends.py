@@ -1,9 +1,9 @@
 """How the public board has moved: recent changes of rank, the latest improvements, and the leaders' paths."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from functools import lru_cache
+from uuid import UUID
 
 from django.utils import timezone
 
@@ -15,8 +15,6 @@ from submissions.visibility import rounded
 
 # The longest competition that each step suits.
 STEPS = ((timedelta(hours=8), timedelta(minutes=15)), (timedelta(days=4), timedelta(hours=1)))
-# Entries of the audit log after which earlier ranks are no longer what they were.
-REWRITE_THE_PAST = ("disqualify", "reinstate", "invalidate", "restore", "merge")
 LEADERS, IMPROVEMENTS = 6, 4
 
 
@@ -65,8 +63,7 @@ def movement_since(competition: Competition) -> datetime:
 
 def earlier_ranks(competition: Competition) -> dict[int, int]:
     """Each team's public rank as of `movement_since`."""
-    last_rewrite = competition.audit_entries.filter(action__in=REWRITE_THE_PAST).values_list("pk").first()
-    return _ranks_at(competition, movement_since(competition), (competition.solution_id, last_rewrite))
+    return _ranks_at(competition, competition.uid, movement_since(competition), competition.upheavals)
 
 
 def moves(competition: Competition, rows: list[Row]) -> dict[int, int]:
@@ -76,7 +73,7 @@ def moves(competition: Competition, rows: list[Row]) -> dict[int, int]:
 
 
 @lru_cache(maxsize=32)
-def _ranks_at(competition: Competition, moment: datetime, version_of_the_past: Hashable) -> dict[int, int]:
+def _ranks_at(competition: Competition, uid: UUID, moment: datetime, upheavals: int) -> dict[int, int]:
     standings = competition.standings.filter(board=Board.PUBLIC)
     places = list(standings.filter(submitted_at__lt=moment).values_list(*RANK_ORDER, "team"))
     improved = list(standings.filter(submitted_at__gte=moment).values_list("team", flat=True))

@@ -1,7 +1,6 @@
 from collections.abc import Iterable
 
-from django.db import connection
-
+from accounts.hot_queries import first_value
 from accounts.models import User
 from notifications.mail import mail_notification
 from notifications.models import Notification
@@ -14,11 +13,9 @@ def notify(user_ids: Iterable[int], text: str, link: str) -> None:
 
 
 def unread_count(user: User) -> int:
-    with connection.cursor() as cursor:  # Every page asks, and through the ORM it takes ten times as long.
-        cursor.execute(
-            "SELECT COUNT(*) FROM notifications_notification WHERE user_id = %s AND read = %s", [user.pk, False]
-        )
-        return cursor.fetchone()[0]
+    return first_value(
+        "SELECT COUNT(*) FROM notifications_notification WHERE user_id = %s AND read = %s", user.pk, False
+    )
 
 
 def mark_read(user: User) -> None:

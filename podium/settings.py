@@ -164,7 +164,8 @@ MAX_DATA_FILE_BYTES = env.int("PODIUM_MAX_DATA_FILE_MB", 20_000) * 1_000_000
 # Processes
 
 CORES = os.cpu_count() or 1
-WEB_PROCESSES = env.int("PODIUM_WEB_PROCESSES", min(CORES, 4))
+# A process that waits for a database server leaves its core idle, so there is one to spare.
+WEB_PROCESSES = env.int("PODIUM_WEB_PROCESSES", min(CORES + bool(env.str("DATABASE_URL", "")), 4))
 # For one host. Three hosts and twenty workers stay within the 100 that PostgreSQL allows by default.
 WEB_CONNECTIONS = env.int("PODIUM_WEB_CONNECTIONS", 16)
 SCORING_WORKERS = env.int("PODIUM_SCORING_WORKERS", 2)
@@ -199,7 +200,8 @@ CELERY_BEAT_SCHEDULE = {
 # Accounts
 
 AUTH_USER_MODEL = "accounts.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = ["accounts.sessions.Backend"]
+SESSION_ENGINE = "accounts.sessions"
 PASSWORD_HASHERS = ["accounts.passwords.Hasher"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},

@@ -91,7 +91,8 @@ def _record(submission: Submission, result: Result) -> None:
             submission.first_scored_at = submission.first_scored_at or timezone.now()
         submission.save(update_fields=["result", "status", "first_scored_at"])
     if result.public is not None and submission.kind in (Kind.ENTRY, Kind.BENCHMARK):
-        announce_results(competition, [submission.team_id] if submission.team_id else [], private_only=private_only)
+        teams = [submission.team_id] if submission.team_id else []
+        announce_results(competition, teams, private_only=private_only, routine=bool(teams))
     if result.fault:
         organizers = competition.roles.filter(kind=Role.Kind.ORGANIZER).values_list("user", flat=True)
         text = f"{competition}: submission {submission.pk} lacks a score through our fault."

@@ -46,9 +46,9 @@ class Shown:
 
 
 def show(viewer: Viewer, submissions: Iterable[Submission]) -> list[Shown]:
-    """`submissions` come from `visibility.submissions_for`."""
+    """`submissions` come from `visibility.submissions_for`, or the viewer has just sent them."""
     submissions = list(submissions)
-    counting = _counting(viewer, {it.team_id for it in submissions if it.team_id})
+    counting = _counting(viewer, {it.team_id for it in submissions if it.team_id and it.status == Status.SCORED})
     return [_show(viewer, submission, submission.pk in counting) for submission in submissions]
 
 

@@ -72,7 +72,7 @@ def set_pick(viewer: Viewer, submission_id: int, picked: bool) -> None:
             raise Refusal("too_many_picks", f"You have picked {competition.final_picks} already. Drop one first.")
         team.submissions.filter(pk=submission.pk).update(picked=picked)
         drop_surplus_picks(team)
-        announce_results(competition, [team.pk], private_only=True)
+        announce_results(competition, [team.pk], private_only=True, routine=True)
 
 
 def drop_surplus_picks(team: Team) -> None:

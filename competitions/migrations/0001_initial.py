@@ -200,6 +200,7 @@ class Migration(migrations.Migration):
                 ("uid", models.UUIDField(default=uuid.uuid4, unique=True)),
                 ("public_version", models.BigIntegerField(default=0)),
                 ("private_version", models.BigIntegerField(default=0)),
+                ("upheavals", models.BigIntegerField(default=0)),
                 ("announcements_version", models.BigIntegerField(default=0)),
                 (
                     "banner",

@@ -112,6 +112,8 @@ class Competition(models.Model):
     # One counter a board, so that a change to private results alone moves no public ETag.
     public_version = models.BigIntegerField(default=0)
     private_version = models.BigIntegerField(default=0)
+    # Counts the changes to results other than a team's new score or pick: rulings, merges, benchmarks, rescores.
+    upheavals = models.BigIntegerField(default=0)
     announcements_version = models.BigIntegerField(default=0)
 
     def __str__(self) -> str:

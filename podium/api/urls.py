@@ -1,4 +1,4 @@
-from django.urls import include, path, re_path
+from django.urls import URLPattern, URLResolver, include, path, re_path
 
 from podium.api.fallback import unmatched
 
@@ -28,7 +28,8 @@ MODULES = (
     "kaggle.urls",
 )
 
-urlpatterns = [
-    *(path("api/v1/", include(f"podium.api.{module}")) for module in MODULES),
-    re_path(r"^api/v1/", unmatched),  # type: ignore[arg-type]
+endpoints: list[URLPattern | URLResolver] = [
+    *(path("", include(f"podium.api.{module}")) for module in MODULES),
+    re_path("", unmatched),  # type: ignore[arg-type]
 ]
+urlpatterns = [path("api/v1/", include(endpoints))]

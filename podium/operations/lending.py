@@ -22,6 +22,8 @@ from podium.receipt import RECEIVED_AT
 STALLED_SECONDS = 120
 # More would only take turns at the interpreter, and slow down the thread that holds a competition's lock.
 READS_AT_ONCE = 4
+# A connection that has just served is not checked again, which saves a busy site a query for each request.
+TRUSTED_SECONDS = 0.1
 
 
 class Loan:
@@ -32,12 +34,14 @@ class Loan:
     def take(self) -> None:
         if self._connection is None:
             connections.close_all()  # Any that this thread opened for itself between two loans.
-            self._connection = connections[DEFAULT_DB_ALIAS] = self._free.get()
+            connection, idle_since = self._free.get()
+            connection.health_check_enabled = time.monotonic() - idle_since > TRUSTED_SECONDS
+            self._connection = connections[DEFAULT_DB_ALIAS] = connection
 
     def give_back(self) -> None:
         if self._connection is not None and not self._connection.in_atomic_block:
             del connections[DEFAULT_DB_ALIAS]
-            self._free.put(self._connection)
+            self._free.put((self._connection, time.monotonic()))
             self._connection = None
 
 
@@ -80,7 +84,7 @@ class ConnectionLender:
         for _ in range(size):
             connection = connections.create_connection(DEFAULT_DB_ALIAS)  # It connects at its first query.
             connection.inc_thread_sharing()
-            self._free.put(connection)
+            self._free.put((connection, 0))
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         loan = Loan(self._free)

@@ -2,6 +2,7 @@
 
 import hashlib
 from typing import Any
+from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
@@ -51,13 +52,11 @@ def _version(viewer: Viewer, board: Leaderboard) -> str:
 
 def _board_context(request: HttpRequest, viewer: Viewer, board: Leaderboard) -> dict[str, Any]:
     own, search = board.row_of(viewer.team_id), text(request.GET, "q")
-    query = request.GET.copy()
-    query["board"] = board.board
     context = {
         "competition": viewer.competition,
         "board": board,
         "version": _version(viewer, board),
-        "query": query,
+        "query": urlencode({**request.GET.dict(), "board": board.board}),
         "search": search,
         "notes": board_parts.notes(board),
         "panel": board_parts.panel(request, board, viewer.team_id),

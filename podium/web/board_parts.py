@@ -32,7 +32,9 @@ def notes(board: Leaderboard) -> SafeString:
         rulings = rulings_since_reveal(board.competition)
         return _render(board, "board/notes.html", {"awards": awards_for(_visitor(board)), "rulings": rulings})
 
-    return SafeString(_kept(board, "notes", board.version, render))
+    # Until the reveal there is only the noise to note, which a new score does not change.
+    version = board.version if board.competition.revealed_at else str(board.competition.solution_id)
+    return SafeString(_kept(board, "notes", version, render))
 
 
 def panel(request: HttpRequest, board: Leaderboard, own_team_id: int | None) -> SafeString:

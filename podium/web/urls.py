@@ -3,8 +3,8 @@ from django.urls import include, path
 from podium.web.desk.running import create
 
 competition_pages = [
-    path("", include("podium.web.competition")),
     path("leaderboard/", include("podium.web.board")),
+    path("", include("podium.web.competition")),
     path("leaderboard/shake-up/", include("podium.web.shake_up")),
     path("ceremony/", include("podium.web.ceremony")),
     path("", include("podium.web.starter")),
@@ -20,13 +20,13 @@ competition_pages = [
 ]
 
 urlpatterns = [
+    path("", include("podium.web.from_table")),
+    path("competitions/new/", create, name="new_competition"),
+    path("competitions/<slug:slug>/", include(competition_pages)),
     path("", include("podium.web.home")),
     path("", include("podium.web.account")),
     path("", include("podium.web.pictures")),
     path("accounts/", include("allauth.urls")),
     path("site/", include("podium.web.site_admin")),
     path("events/", include("podium.web.events")),
-    path("", include("podium.web.from_table")),
-    path("competitions/new/", create, name="new_competition"),
-    path("competitions/<slug:slug>/", include(competition_pages)),
 ]

@@ -6,7 +6,7 @@ from django.utils import timezone
 from competitions import audit, data_files, editing, join_codes, joining, lifecycle, solutions, staff
 from competitions.viewer import view, visible_competitions
 from leaderboard.boards import open_board
-from submissions import dashboard, visibility
+from submissions import dashboard, searching, visibility
 from tests.builders import join, make_competition, make_user, submit, viewer_for
 from tests.rules.steps import DAY, HOUR, actions, again, appoint, finish, inbox, refused
 
@@ -163,7 +163,7 @@ def test_the_solution_is_for_organizers_and_logged(host):
 
 def test_the_desk_is_for_staff(host):
     ann, judge = join(host), appoint(host)
-    for read in (audit.audit_log, dashboard.dashboard, dashboard.all_teams):
+    for read in (audit.audit_log, dashboard.dashboard, searching.all_teams):
         assert read(judge)
         with refused("forbidden"):
             read(ann)

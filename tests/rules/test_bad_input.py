@@ -6,7 +6,17 @@ from accounts import tokens, users
 from accounts.refusals import Refusal
 from competitions import data_files, editing, events, joining, staff, teams
 from competitions.viewer import view
-from submissions import corrections, dashboard, departures, history, intake, merges, picks, rulings, visibility
+from submissions import (
+    corrections,
+    departures,
+    history,
+    intake,
+    merges,
+    picks,
+    rulings,
+    searching,
+    visibility,
+)
 from tests.builders import join, make_competition, predictions, submit, upload
 from tests.rules.steps import refused, shown
 
@@ -63,8 +73,8 @@ def test_text_that_no_database_stores(host, text):
     assert list(map(outcome, to_store)) == ["invalid"] * len(to_store)
     assert list(map(outcome, to_find)) == ["not_found"] * len(to_find)
     assert not view(ann.user, host.competition.slug, [text]).has_code
-    assert not dashboard.filter_submissions(host, status=text, kind=text, search=text)
-    assert not dashboard.all_teams(host, text)
+    assert not searching.filter_submissions(host, status=text, kind=text, search=text)
+    assert not searching.all_teams(host, text)
     assert teams.update_team(ann, name=text).name == "ab"
 
 
@@ -89,7 +99,7 @@ def test_numbers_beyond_a_database(host, number):
         lambda: rulings.grant_submissions(host, number, 1),
     ]
     assert list(map(outcome, to_find)) == ["not_found"] * len(to_find)
-    assert not dashboard.filter_submissions(host, team=number)
+    assert not searching.filter_submissions(host, team=number)
     for name in (*editing.LIMITS, "decimals"):
         with refused("invalid"):
             editing.update_settings(host, **{name: number})

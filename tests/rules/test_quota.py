@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from competitions import editing, lifecycle
-from submissions import corrections, dashboard, quota, rulings
+from submissions import corrections, dashboard, quota, rulings, searching
 from tests.builders import SOLUTION, join, make_competition, run_workers, submit, upload
 from tests.rules.steps import DAY, HOUR, actions, again, refused, shown, stored_files
 
@@ -151,5 +151,5 @@ def test_the_dashboard_counts_the_queue_and_the_errors(host, clock):
     assert (desk.teams, desk.submissions, desk.queue_length, desk.oldest_wait_seconds) == (2, 3, 1, 90)
     assert [(error.code, error.count) for error in desk.common_errors] == [(failed[0].result.error_code, 2)]
     assert [period.count for period in desk.over_time] == [3]
-    assert set(dashboard.filter_submissions(host, status="failed", team=ann.team_id)) == set(failed)
-    assert list(dashboard.filter_submissions(host, search="BOB")) == [pending]
+    assert set(searching.filter_submissions(host, status="failed", team=ann.team_id)) == set(failed)
+    assert list(searching.filter_submissions(host, search="BOB")) == [pending]

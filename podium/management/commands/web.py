@@ -16,7 +16,7 @@ from podium.operations.listening import DEFAULT_BIND
 from podium.operations.upload_handler import SparingUploadHandler
 
 # Started as needed. With one for each of a hall's browsers, no upload waits for a thread.
-THREADS = 512
+THREADS = 2048
 OPEN_FILES = 8192
 
 
@@ -31,7 +31,7 @@ class Server(BaseApplication):
             "workers": settings.WEB_PROCESSES,
             "worker_class": "gthread",
             "threads": THREADS,
-            "worker_connections": OPEN_FILES // 4,
+            "worker_connections": OPEN_FILES // 2,
             # Longer than the pause between two polls of a page, so that a browser keeps its connection.
             "keepalive": 20,
             "graceful_timeout": GRACE_SECONDS - 1,

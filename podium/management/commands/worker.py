@@ -4,6 +4,7 @@ import socket
 import sys
 from typing import Any
 
+import pyarrow
 from django.core.management import BaseCommand, CommandParser
 
 from notifications.dispatch import QUEUES, SLOW_QUEUE
@@ -21,6 +22,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, queue: str, **options: Any) -> None:
         os.environ["CELERY_SKIP_CHECKS"] = "1"
         keep_temporary_files_clean()
+        pyarrow.enable_signal_handlers(False)  # Or a request to stop would fail the file that is being read.
         if queue == SLOW_QUEUE:
             os.nice(10)  # On a busy machine, pages and scores come first.
         worker = app.Worker(
