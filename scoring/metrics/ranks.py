@@ -5,6 +5,22 @@ import numpy as np
 _ONE = np.uint64(1)
 
 
+def ascending(values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """An argsort and the sorted values. Each row's number rides in its value's last bits, as a plain sort is faster."""
+    bits, row_bits = values.astype(float, copy=False).view(np.int64), (1 << len(values).bit_length()) - 1
+    keys = (bits >> 63) & np.iinfo(np.int64).max
+    keys ^= bits  # Negative floats now sort as integers too.
+    keys &= ~row_bits
+    keys |= np.arange(len(keys))
+    keys.sort()
+    keys &= row_bits
+    ordered = values.take(keys)
+    if (ordered[1:] < ordered[:-1]).any():  # Some differ in those bits alone.
+        mended = np.argsort(ordered, kind="stable")
+        return keys.take(mended), ordered.take(mended)
+    return keys, ordered
+
+
 def _group_ends(ordered: np.ndarray) -> np.ndarray:
     ends = np.ones(len(ordered), bool)
     np.not_equal(ordered[1:], ordered[:-1], out=ends[:-1])
@@ -20,8 +36,8 @@ def _group_sums(values: np.ndarray, ends: np.ndarray) -> np.ndarray:
 
 def tie_groups(truth: np.ndarray, predicted: np.ndarray, weights: np.ndarray | None) -> tuple[np.ndarray, np.ndarray]:
     """For each distinct prediction from the lowest up: the weighted sum of the truth, and the weight."""
-    order = np.argsort(predicted)
-    ends = _group_ends(predicted.take(order))
+    order, ordered = ascending(predicted)
+    ends = _group_ends(ordered)
     weights = np.ones(len(order)) if weights is None else weights.take(order)
     return _group_sums(truth.take(order) * weights, ends), _group_sums(weights, ends)
 
@@ -67,8 +83,8 @@ def midpoints(weights: np.ndarray) -> np.ndarray:
 
 
 def midranks(values: np.ndarray, weights: np.ndarray | None) -> np.ndarray:
-    order = np.argsort(values)
-    ends = _group_ends(values.take(order))
+    order, ordered = ascending(values)
+    ends = _group_ends(ordered)
     sizes = _group_sums(np.ones(len(values)) if weights is None else weights.take(order), ends)
     ranks = np.empty(len(values))
     ranks[order] = midpoints(sizes).take(np.cumsum(ends) - ends)

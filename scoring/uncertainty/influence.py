@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from scoring.metrics.base import Case, ratio
+from scoring.metrics.ranks import ascending
 from scoring.uncertainty.buckets import Buckets
 
 
@@ -17,8 +18,7 @@ class _Order:
     """Rows from the lowest value up. Methods take and give arrays in that order."""
 
     def __init__(self, values: np.ndarray) -> None:
-        self.rows = np.argsort(values)
-        ordered = values.take(self.rows)
+        self.rows, ordered = ascending(values)
         steps = ordered[1:] != ordered[:-1]
         self._bounds = None if steps.all() else np.concatenate([[0], np.flatnonzero(steps) + 1, [len(values)]])
 
@@ -38,6 +38,12 @@ class _Order:
             return reached[:-1], reached[1:]
         reached, sizes = reached.take(self._bounds), np.diff(self._bounds)
         return np.repeat(reached[:-1], sizes), np.repeat(reached[1:], sizes)
+
+    def counts(self) -> np.ndarray:
+        """For each row how many are lower than it or tied with it, itself included."""
+        if self._bounds is None:
+            return np.arange(1.0, len(self.rows) + 1)
+        return np.repeat(self._bounds[1:], np.diff(self._bounds))
 
     def balance(self, amounts: np.ndarray | None) -> np.ndarray:
         """For each row the sum over all lower rows less that over all higher ones. None stands for ones."""
@@ -89,9 +95,9 @@ def _mean_column_auc(case: Case, buckets: Buckets) -> np.ndarray:
 def _average_precision(case: Case, buckets: Buckets) -> np.ndarray:
     order = _Order(-case.predicted)
     truth = order.sort(case.truth)
-    weights = _weights(case) if case.weights is None else order.sort(case.weights)
-    positives = truth * weights
-    per_weight = ratio(1.0, order.below(weights)[1])
+    weights = None if case.weights is None else order.sort(case.weights)
+    positives = truth.astype(float) if weights is None else truth * weights
+    per_weight = 1 / order.counts() if weights is None else ratio(1.0, order.below(weights)[1])
     found = order.below(positives)[1]
     precision = found * per_weight
 
@@ -100,10 +106,14 @@ def _average_precision(case: Case, buckets: Buckets) -> np.ndarray:
         return with_ties[-1] - lower
 
     # A row brings a precision of its own, and changes that of every positive from its place on.
-    own = precision - (positives * precision).sum() / found[-1]
     shares = positives * per_weight
-    moves = truth * (own + from_here_on(shares)) - from_here_on(shares * precision)
-    return np.bincount(order.sort(buckets.of_row), moves * weights, buckets.count) / found[-1]
+    moves = from_here_on(shares)
+    moves += precision
+    moves -= np.einsum("i,i", positives, precision) / found[-1]
+    moves *= positives
+    shares *= precision
+    moves -= from_here_on(shares) if weights is None else from_here_on(shares) * weights
+    return np.bincount(order.sort(buckets.of_row), moves, buckets.count) / found[-1]
 
 
 class _Ranks:

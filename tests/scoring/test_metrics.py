@@ -11,6 +11,7 @@ from sklearn import metrics as sk
 
 from scoring import METRICS, InvalidMetric, InvalidSubmission, Solution
 from scoring.metrics.base import Case, ClassCounts, RowSums
+from scoring.metrics.ranks import ascending
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 ROWS = 60
@@ -272,3 +273,12 @@ def test_an_unknown_metric_gets_a_suggestion(files):
 def test_every_metric_is_in_the_manual():
     manual = (Path(__file__).parents[2] / "docs" / "metrics.md").read_text()
     assert [name for name in METRICS if f"`{name}`" not in manual] == []
+
+
+@pytest.mark.parametrize("spread", [1e-15, 1e-12, 1, 1e300])
+@pytest.mark.parametrize("centre", [-1, 0, 1])
+def test_rows_are_ordered_exactly_however_close_their_values(centre, spread):
+    values = np.append(centre + spread * np.random.default_rng(0).normal(size=5000), [0.0, -0.0, 5e-324, -5e-324])
+    rows, ordered = ascending(values)
+    assert sorted(rows) == list(range(len(values)))
+    assert ordered.tolist() == values[rows].tolist() == sorted(values)
