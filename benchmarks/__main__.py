@@ -5,13 +5,13 @@ import asyncio
 import subprocess
 import sys
 
-from benchmarks import board, deadline, memory, opening, rescoring, reveal, scale, survey, upload
+from benchmarks import board, deadline, from_table, memory, opening, rescoring, reveal, scale, survey, upload
 from benchmarks.deployments import DEPLOYMENTS, deployed
 from benchmarks.report import missed
 
 ON_A_SITE = {
     module.__name__.rpartition(".")[2]: module.run
-    for module in (board, scale, upload, deadline, opening, reveal, rescoring, memory)
+    for module in (board, scale, upload, deadline, opening, reveal, rescoring, memory, from_table)
 }
 PROGRAMS = ("scoring", "scoring_metrics", "scoring_memory", "uncertainty")
 NAMES = (*ON_A_SITE, "survey", *PROGRAMS)
