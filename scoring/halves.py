@@ -8,7 +8,7 @@ Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 # With fewer, starting a thread costs more than it saves.
-ROWS_WORTH_A_THREAD = 50_000
+ROWS_WORTH_A_THREAD = 80_000
 
 
 def map_in_halves(work: Callable[[Item], Outcome], items: Sequence[Item], rows: int) -> list[Outcome]:

@@ -1,6 +1,7 @@
 """Scoring everything under a new solution version, beside the old scores, and then switching in one transaction."""
 
 import time
+from collections import deque
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet, Subquery
@@ -18,6 +19,8 @@ from submissions.queue import send_to_rescore
 
 # After this long a worker hands the job back, so that other slow work gets its turn.
 TURN_SECONDS = 10
+# Results are stored this often, as a transaction for each would cost a third of its scoring.
+STORE_SECONDS = 0.25
 BATCH = 200
 
 
@@ -45,21 +48,22 @@ def work_on(rescore_id: int) -> None:
         if rescore is None:
             return
         competition, version = rescore.competition, rescore.solution
-        # Files go in id order and each result resets the count, so it counts the tries at the first file left.
+        # Files go in id order and each stored result resets the count, so it counts the tries at the first file left.
         tries, turn_ends = rescore.attempts, time.monotonic() + TURN_SECONDS
+        # After a worker is lost each result is stored at once, so that the first file left is the one to blame.
+        patience = STORE_SECONDS if tries == 1 else 0
         while True:
-            for submission in _lacking(competition, version).order_by("id")[:BATCH]:
-                result = attempt(submission, version, tries)
-                if result is None:
-                    held.update(**waiting())
-                    return
+            queue = deque(_lacking(competition, version).order_by("id")[:BATCH])
+            while queue:
+                results, stuck = _score_some(queue, version, tries, min(patience, turn_ends - time.monotonic()))
                 tries = 1
                 with transaction.atomic():
-                    if not held.update(attempts=tries):
+                    if results and not held.update(attempts=tries):
                         return
-                    if result.public is None and not result.fault:
-                        result.error = f"This no longer scores since the solution or metric changed. {result.error}"
-                    result.save()
+                    Result.objects.bulk_create(results)
+                if stuck:
+                    held.update(**waiting())
+                    return
                 if time.monotonic() > turn_ends:
                     held.update(**waiting(), attempts=0)
                     send_to_rescore(rescore_id)
@@ -71,6 +75,22 @@ def work_on(rescore_id: int) -> None:
                     _switch(competition, version)
             refresh_sample(competition)
             return
+
+
+def _score_some(
+    queue: deque[Submission], version: SolutionVersion, tries: int, seconds: float
+) -> tuple[list[Result], bool]:
+    """The results of the first few files, and whether the next one has to be tried again later."""
+    results: list[Result] = []
+    ends = time.monotonic() + seconds
+    while queue and (not results or time.monotonic() < ends):
+        result = attempt(queue.popleft(), version, tries)
+        if result is None:
+            return results, True
+        if result.public is None and not result.fault:
+            result.error = f"This no longer scores since the solution or metric changed. {result.error}"
+        results.append(result)
+    return results, False
 
 
 def _accepted(competition: Competition) -> QuerySet[Submission]:
