@@ -35,6 +35,7 @@ class Placing(NamedTuple):
 
 class Ranking:
     _version: int | None
+    _losses: int | None
 
     def __init__(self, competition_id: int, board: Board) -> None:
         self._standings = Standing.objects.filter(competition=competition_id, board=board)
@@ -59,22 +60,23 @@ class Ranking:
         with self._lock:
             return bisect_right(self._placings, sort_key, key=attrgetter("sort_key"))
 
-    def catch_up(self, version: int) -> None:
+    def catch_up(self, version: int, losses: int) -> None:
+        """`losses` differs whenever the board may have lost a team. Only then is it counted, which is slow."""
         with self._lock:
             if version != self._version:
                 # Counted first, so that a team that arrives meanwhile cannot make up for one that has gone.
-                size = self._standings.count()
+                size = None if losses == self._losses else self._standings.count()
                 self._read_new()
-                if len(self._placings) != size:
+                if size not in (None, len(self._placings)):
                     self._forget()
                     self._read_new()
-                self._version = version
+                self._version, self._losses = version, losses
 
     def _forget(self) -> None:
         self._placings: list[Placing] = []
         self._by_team: dict[int, Placing] = {}
         self._last_id = 0
-        self._version = None
+        self._version = self._losses = None
 
     def _read_new(self) -> None:
         for placing in map(Placing._make, self._standings.filter(pk__gt=self._last_id).values_list(*COLUMNS)):
@@ -88,7 +90,10 @@ class Ranking:
 def ranking_of(competition: Competition, board: Board) -> Ranking:
     """At least as new as `competition`. Other threads read it too, so never ask between a write and its commit."""
     ranking = _kept(competition.uid, competition.pk, board)
-    ranking.catch_up(getattr(competition, f"{board}_version"))
+    if board == Board.PUBLIC:
+        ranking.catch_up(competition.public_version, competition.upheavals)
+    else:  # Even a new pick takes a team off this board, if it lacks its private score.
+        ranking.catch_up(competition.private_version, competition.private_version)
     return ranking
 
 
