@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from competitions import editing, joining, lifecycle
@@ -70,3 +71,11 @@ def test_typing_survives_new_scores_and_the_page_follows_the_competition(site_in
     person.go("/competitions/moving/leaderboard/")
     reveal(host)
     person.sees("Final results")
+
+
+def test_the_copy_of_a_competition_that_closed_at_once_has_time_to_launch(client, db):
+    host = make_competition(slug="brief", starts_at=datetime.now(UTC))
+    lifecycle.close(host)
+    client.force_login(host.user)
+    offered = client.get(reverse("desk_clone", args=["brief"])).context["form"].initial
+    assert datetime.fromisoformat(offered["ends_at"]).replace(tzinfo=UTC) > datetime.now(UTC) + timedelta(minutes=30)

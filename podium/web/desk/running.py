@@ -1,5 +1,7 @@
 """The organizer's desk: creating, launching, watching, editing, closing and cloning a competition."""
 
+from datetime import timedelta
+
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -95,7 +97,8 @@ def clone(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     viewer.require_organizer()
     original = viewer.competition
     dates = default_dates()
-    dates["ends_at"] = dates["starts_at"] + (original.ends_at - original.starts_at)
+    # One that was closed early may have lasted seconds, and its copy would be over before its launch.
+    dates["ends_at"] = dates["starts_at"] + max(original.ends_at - original.starts_at, timedelta(hours=2))
     form = CloneForm(bound_data(request), initial={"title": original.title, "time_zone": original.time_zone, **dates})
     if form.is_valid():
         with errors_into(form):
