@@ -1,4 +1,6 @@
 import pytest
+import time_machine
+from django.utils import timezone
 
 from community import awards, cloning, handing_in, marking, rubric
 from community.handing_in import save_writeup
@@ -27,7 +29,9 @@ def means(viewer):
 
 
 def all_that_staff_pages_show(viewer, team):
-    return "".join(map(Pages(viewer).read, ["judging/writeups/", f"writeups/{team.team_id}/", "desk/log/"]))
+    # Pages carry the time, and a second such as 17.25 would pass for a mark.
+    with time_machine.travel(timezone.now().replace(microsecond=0), tick=False):
+        return "".join(map(Pages(viewer).read, ["judging/writeups/", f"writeups/{team.team_id}/", "desk/log/"]))
 
 
 def test_a_judge_never_sees_the_marks_of_another(host, ada, mark):
