@@ -44,12 +44,11 @@ class Trends:
 def trends_of(board: Leaderboard) -> Trends:
     competition, rows = board.competition, board[:]
     names = {row.team_id: row.team for row in rows if row.team_id}
-    leading = paths(competition, list(names)[:LEADERS])
     return Trends(
         movement_since(competition),
         [Climb(team_id, names[team_id], places) for team_id, places in moves(competition, rows).items() if places],
         latest_improvements(competition),
-        [Improvement(names[team_id], score, at) for team_id, path in leading.items() for at, score in path],
+        [Improvement(team, score, at) for team, path in leaders_paths(board).items() for at, score in path],
     )
 
 
@@ -61,14 +60,9 @@ def movement_since(competition: Competition) -> datetime:
     return competition.starts_at + (steps_done - 1) * step
 
 
-def earlier_ranks(competition: Competition) -> dict[int, int]:
-    """Each team's public rank as of `movement_since`."""
-    return _ranks_at(competition, competition.uid, movement_since(competition), competition.upheavals)
-
-
 def moves(competition: Competition, rows: list[Row]) -> dict[int, int]:
     """The places that these rows' teams have gained since `movement_since`."""
-    earlier = earlier_ranks(competition)
+    earlier = _ranks_at(competition, competition.uid, movement_since(competition), competition.upheavals)
     return {row.team_id: earlier[row.team_id] - row.rank for row in rows if row.rank and row.team_id in earlier}
 
 
@@ -90,12 +84,13 @@ def latest_improvements(competition: Competition) -> list[Improvement]:
     return [Improvement(team, rounded(competition, score), at) for team, score, at in rows]
 
 
-def paths(competition: Competition, team_ids: list[int]) -> dict[int, list[tuple[datetime, float]]]:
-    """For each team, the moments at which its best public score improved, and the new best."""
-    improvements: dict[int, list[tuple[datetime, float]]] = {}
-    for team_id, entries in entries_by_team(competition, team_ids).items():
-        path = improvements[team_id] = []
+def leaders_paths(board: Leaderboard) -> dict[str, list[tuple[datetime, float]]]:
+    """For each team that now leads, by name and in order: when its best public score improved, and the new best."""
+    competition, names = board.competition, {row.team_id: row.team for row in board[:LEADERS] if row.team_id}
+    paths: dict[str, list[tuple[datetime, float]]] = {name: [] for name in names.values()}
+    for team_id, entries in entries_by_team(competition, list(names)).items():
+        path = paths[names[team_id]]
         for entry in entries:  # Best first, so each record is earlier than the one before.
             if entry.public is not None and (not path or entry.received_at < path[0][0]):
                 path.insert(0, (entry.received_at, rounded(competition, entry.public)))
-    return improvements
+    return {name: path for name, path in paths.items() if path}

@@ -75,7 +75,7 @@ class UploadLimitMiddleware:
                 raise Refusal("too_large", f"This form takes up to {limit / 1e6:,.0f} MB.", 413)
             holds_file = request.content_type == MULTIPART or request.method == "PUT"
             # A larger one may be over its limit, which is the better thing to say; it is stopped as it is spooled.
-            if holds_file and room_left() < length <= settings.MAX_SUBMISSION_BYTES + FORM_BYTES:
+            if holds_file and room_left() < length <= largest_submission() + FORM_BYTES:
                 raise no_room()
             if is_page:
                 request.POST  # noqa: B018 (read here, where a failure can still be explained)

@@ -114,9 +114,9 @@ def _submit_stored(
     file_name: str,
     received_at: datetime,
     *,
-    description: str = "",
-    cv_score: float | None = None,
-    idempotency_key: str = "",
+    description: str,
+    cv_score: float | None,
+    idempotency_key: str,
 ) -> Submission:
     """Enter a stored file. The caller holds the competition's lock.
 

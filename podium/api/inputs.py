@@ -89,7 +89,7 @@ class TableUpload(Upload):
 
     @staticmethod
     def check_length(length: int) -> None:
-        _at_most(length - FORM_BYTES, largest_table(), "A table")
+        _at_most(length - FORM_BYTES, largest_table(), "A table", " Compress it.")
 
 
 def largest_table() -> int:
@@ -104,9 +104,9 @@ class Search(serializers.Serializer):
     search = serializers.CharField(default="", allow_blank=True, max_length=200)
 
 
-def _at_most(length: int, limit: int, what: str) -> None:
+def _at_most(length: int, limit: int, what: str, advice: str = "") -> None:
     if length > limit:
-        raise Refusal("too_large", f"{what} may hold up to {limit / 1e6:,.1f} MB.", 413)
+        raise Refusal("too_large", f"{what} may hold up to {limit / 1e6:,.1f} MB.{advice}", 413)
 
 
 def _in_zone(name: str, wall_time: datetime, zone: str | None) -> datetime:

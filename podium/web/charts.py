@@ -66,15 +66,13 @@ def activity(competition: Competition, dashboard: Dashboard) -> Chart | None:
 
 def leaders(board: Leaderboard) -> Chart | None:
     """The paths of the teams that now lead the public board."""
-    names = {row.team_id: row.team for row in board[: trends.LEADERS] if row.team_id}
-    paths = trends.paths(board.competition, list(names))
+    paths = trends.leaders_paths(board)
     if sum(map(len, paths.values())) < 2:
         return None
     end = max(min(timezone.now(), board.competition.ends_at), *(path[-1][0] for path in paths.values()))
     series = [
         {"label": name, "style": "steps", "points": [(instant(at), score) for at, score in [*path, (end, path[-1][1])]]}
-        for team_id, name in names.items()
-        if (path := paths.get(team_id))
+        for name, path in paths.items()
     ]
     y_axis: dict[str, Any] = {"title": "Best public score"}
     # One wild first try would flatten every other line.

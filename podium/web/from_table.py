@@ -13,10 +13,11 @@ from django.views.decorators.cache import never_cache
 from accounts.refusals import Refusal
 from accounts.users import require_organizer_rights
 from competitions.models import Access
+from podium.api.inputs import largest_table
 from podium.web.competition_forms import default_dates
 from podium.web.doors import action, bound_data, errors_into, go_to, page_or_action, posted
 from podium.web.from_table_forms import FOLLOWING, BasicsForm, PlanForm, UploadForm
-from scoring import MAX_UPLOAD_BYTES, METRICS
+from scoring import METRICS
 from scoring.preparation.preparing import Preparation
 from submissions.from_table import Table, create_from_table, open_table, plan_for, review, upload_table
 
@@ -25,7 +26,7 @@ PLAIN_FILE_NAMES = {"", "train", "data", "dataset", "table", "export", "file"}
 
 def upload_page(request: HttpRequest) -> HttpResponse:
     require_organizer_rights(request.user)
-    return render(request, "from_table/upload.html", {"megabytes": MAX_UPLOAD_BYTES // 10**6})
+    return render(request, "from_table/upload.html", {"megabytes": largest_table() // 10**6})
 
 
 @action("from_table")

@@ -43,7 +43,7 @@ def test_a_score_shows_only_when_it_beats_the_last_released_one_by_more_than_the
         (3.875, False),
         (None, True),
     ]
-    assert [score for _, score in trends.paths(host.competition, [team.team_id])[team.team_id]] == [5, 3.875]
+    assert [score for _, score in trends.leaders_paths(open_board(team, "public"))["climber"]] == [5, 3.875]
 
 
 def test_withheld_scores_move_neither_ranks_nor_automatic_picks(host):
