@@ -16,9 +16,11 @@ from leaderboard.reveal import reveal
 from submissions import event_tracks, intake, merges, rulings
 from tests.builders import join, make_competition, make_user, run_workers, submit, upload, viewer_for
 
+UNBROKEN = "W" * 60
+# Best first: the leaders are named on most pages, so the widest names lead.
 NAMES = [
+    UNBROKEN,
     "The Extraordinarily Long-Named Society of Gradient Boosters",
-    "W" * 60,
     "梯度提升小队",
     "فريق الغابة العشوائية",
     "Случайный лес 🌲",
@@ -37,6 +39,12 @@ def table(values):
     return "id,y\n" + "".join(f"{row},{value:.2f}\n" for row, value in enumerate(values))
 
 
+def solution():
+    """With a split of its own, since a generated one differs from run to run, and the ranks with it."""
+    lines = (f"{row},{value:.2f},{'Private' if row % 3 else 'Public'}\n" for row, value in enumerate(TRUTH))
+    return "id,y,Usage\n" + "".join(lines)
+
+
 def build_showroom():
     admin, judge = make_user("admin", admin=True), make_user("judge")
     competitor = make_user("a_competitor_with_a_remarkably_long_user_name")
@@ -47,7 +55,7 @@ def build_showroom():
         "open": _busy(admin, competitor, "open", title, crowd=12),
         "closed": _busy(admin, competitor, "closed", "Awaiting the judges", crowd=0),
         "revealed": _busy(admin, competitor, "revealed", "Last year's challenge", crowd=55),
-        "empty": make_competition(organizer=admin, slug="empty", title="Nobody yet", access="approval"),
+        "empty": make_competition(organizer=admin, slug="empty", title=UNBROKEN, tagline=UNBROKEN, access="approval"),
         "draft": make_competition(None, organizer=admin, slug="draft", title="Draft"),
     }
     tomorrow = timezone.now() + timedelta(days=1)
@@ -74,12 +82,13 @@ def _busy(admin, competitor, slug, title, crowd):
         "overview": PROSE,
         "rules": "No outside data.",
     }
-    host = make_competition(table(TRUTH), organizer=admin, slug=slug, daily_limit=20, **texts)
+    host = make_competition(solution(), organizer=admin, slug=slug, daily_limit=20, **texts)
     header = ",".join(f"feature_{number}" for number in range(40))
     for name, first, label in (("train.csv", 1000, ",y"), ("test.csv", 0, "")):
         cells = random.integers(1000, size=(ROWS, 40 + bool(label)))
         lines = "".join(f"{first + number},{','.join(map(str, row))}\n" for number, row in enumerate(cells))
         data_files.add_file(host, upload(f"id,{header}{label}\n{lines}", name))
+    data_files.add_file(host, upload("notes", f"{UNBROKEN}.txt"))
     intake.submit_trial(host, upload(table(np.full(ROWS, 100))), benchmark="Always 100")
 
     def guess(noise):
@@ -89,20 +98,26 @@ def _busy(admin, competitor, slug, title, crowd):
     joining.join(own, accept_rules=True)
     for number, noise in enumerate((40, 30, 33, 22, 21)):
         submit(own, text=guess(noise), description=f"Model {number}", cv_score=noise * 0.8)
-    submit(own, text="id,y\n1,NA\n1,2\n")
+    submit(own, text=f"id,y\n1,NA\n1,2\n{UNBROKEN},3\n", description=UNBROKEN)
     rivals = [join(host, team_name=name) for name in [*NAMES, *(f"Team {number}" for number in range(crowd))]]
     for number, rival in enumerate(rivals):
-        submit(rival, text=guess(20 + number / 4))
+        submit(rival, text=guess(5 + 5 * number if number < 3 else 20 + number / 4))
     copied = guess(35)
     for rival in rivals[:2]:
         submit(rival, text=copied)
         teams.update_team(rival, looking=True, pitch="Strong on features, and looking for someone who can tune.")
-    merges.invite(rivals[2], competitor.username)
+    merges.invite(rivals[0], competitor.username)
 
+    announcements.announce(host, UNBROKEN, UNBROKEN)
     announcements.announce(host, "The data has a new column", "See the **Data** tab.")
-    topic = posting.start_topic(own, f"A baseline, from {NAMES[0]}", PROSE)
+    topic = posting.start_topic(own, f"A baseline, from {NAMES[1]}", PROSE)
     posting.reply(rivals[3], topic.pk, "شكرا، هذا مفيد جدا")
+    posting.start_topic(rivals[0], UNBROKEN, UNBROKEN)
     rubric.add_criterion(host, "Clarity", 10)
+    rubric.add_criterion(host, UNBROKEN, 5, UNBROKEN)
     handing_in.save_writeup(own, title="How we did it", body=PROSE)
+    enclosures = {"links": [f"https://example.org/{UNBROKEN}"], "file": upload("notes", f"{UNBROKEN}.txt")}
+    handing_in.save_writeup(rivals[0], title=UNBROKEN, body=UNBROKEN, **enclosures)
     awards.give_award(host, own.team_id, "Best write-up", "For a clear account of what failed.")
+    awards.give_award(host, rivals[0].team_id, UNBROKEN, UNBROKEN)
     return host
