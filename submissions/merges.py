@@ -1,9 +1,8 @@
 """Invitations and merges. Accepting an invitation merges one's own team into the inviting one."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
 
 from django.db.models import QuerySet
-from django.utils import timezone
 
 from accounts.models import User
 from accounts.refusals import Refusal, invalid, not_found
@@ -11,64 +10,30 @@ from accounts.users import user_named
 from accounts.validation import storable
 from competitions.audit import log
 from competitions.locking import locked
-from competitions.models import Invitation, Team
+from competitions.models import Competition, Invitation, Team
 from competitions.signals import announce_results
-from competitions.teams import captained_team, notify_team, require_in_good_standing
-from competitions.timeline import require_mergers_open
+from competitions.teams import captained_team, notify_team
 from competitions.viewer import Viewer, visible_competitions
 from notifications.inbox import notify
-from submissions.models import Submission
-from submissions.picks import IN_THE_RUNNING, drop_surplus_picks
-from submissions.quota import most_possible, quota_of
+from submissions.merge_terms import Effect, Terms
+from submissions.picks import drop_surplus_picks
 
 MAX_OPEN_INVITATIONS = 20
 
 
-@dataclass(frozen=True)
-class Effect:
-    """What a merge would do, for both sides to see before they agree."""
-
-    inviting_team: str
-    joining_team: str
-    members: int
-    submissions: int
-    submissions_allowed: int
-    left_today: int
-    picks_kept: int
-    picks_dropped: int
-    obstacle: str  # why it cannot happen now, or empty
-
-
 def effect_of(host: Team, guest: Team | None) -> Effect:
-    """`guest` is None for a person who has not joined yet."""
-    competition, teams = host.competition, [host, guest] if guest else [host]
-    quota = quota_of(competition, *teams, late=False)
-    picks = Submission.objects.filter(IN_THE_RUNNING, team__in=teams, picked=True).count()
-    try:
-        _check(host, guest)
-        obstacle = ""
-    except Refusal as refusal:
-        obstacle = refusal.message
-    return Effect(
-        inviting_team=host.name,
-        joining_team=guest.name if guest else "",
-        members=_size(host, guest),
-        submissions=quota.used_in_all,
-        submissions_allowed=most_possible(competition, timezone.now()),
-        left_today=quota.left,
-        picks_kept=min(picks, competition.final_picks),
-        picks_dropped=max(0, picks - competition.final_picks),
-        obstacle=obstacle,
-    )
+    return Terms(host.competition, [host, guest]).effect(host, guest)
 
 
 def effect_of_inviting(viewer: Viewer, username: str) -> Effect:
     return effect_of(captained_team(viewer), _team_led_by(viewer, _invitee(viewer, username)))
 
 
-def effect_of_invitation(invitation: Invitation) -> Effect:
-    guest = invitation.team.competition.teams.filter(memberships__user=invitation.invitee).first()
-    return effect_of(invitation.team, guest)
+def effects_of_invitations(competition: Competition, invitations: Collection[Invitation]) -> dict[Invitation, Effect]:
+    invited = competition.memberships.filter(user__in=[it.invitee_id for it in invitations]).select_related("team")
+    guests = {member.user_id: member.team for member in invited}
+    terms = Terms(competition, [*guests.values(), *(it.team for it in invitations)])
+    return {it: terms.effect(it.team, guests.get(it.invitee_id)) for it in invitations}
 
 
 def invite(viewer: Viewer, username: str) -> Invitation:
@@ -143,23 +108,8 @@ def _team_led_by(viewer: Viewer, user: User) -> Team | None:
     return team
 
 
-def _size(host: Team, guest: Team | None) -> int:
-    return host.memberships.count() + (guest.memberships.count() if guest else 1)
-
-
 def _check(host: Team, guest: Team | None) -> None:
-    competition, teams = host.competition, [host, guest] if guest else [host]
-    if host == guest:
-        raise Refusal("same_team", "You are in one team already.")
-    require_mergers_open(competition)
-    for team in teams:
-        require_in_good_standing(team)
-    if (size := _size(host, guest)) > competition.max_team_size:
-        raise Refusal("team_full", f"The team would have {size} members; the limit is {competition.max_team_size}.")
-    made, allowed = quota_of(competition, *teams).used_in_all, most_possible(competition, timezone.now())
-    if made > allowed:
-        message = f"Together you have made {made} submissions, and one team could have made only {allowed} by now."
-        raise Refusal("too_many_submissions", message)
+    Terms(host.competition, [host, guest]).check(host, guest)
 
 
 def _merge(viewer: Viewer, host: Team, guest: Team) -> Team:

@@ -1,8 +1,10 @@
 """How many submissions a team has left, and when more come."""
 
 import math
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
 from django.db.models import Q
 from django.utils import timezone
@@ -18,6 +20,12 @@ COUNTED = ~Q(status=Status.FAILED)
 # Refused on arrival, as opposed to our fault or a later change of solution.
 REFUSED = Q(status=Status.FAILED, first_scored_at=None, result__fault="")
 MAX_REFUSED_PER_HOUR = 30
+
+
+class Use(NamedTuple):
+    team_id: int
+    received_at: datetime
+    of_grant: bool
 
 
 @dataclass(frozen=True)
@@ -54,13 +62,18 @@ class Quota:
         return self.tightest.resets_at
 
 
-def quota_of(competition: Competition, *teams: Team, at: datetime | None = None, late: bool | None = None) -> Quota:
-    """The quota of one team, or of several as if they had merged."""
-    at = at or timezone.now()
+def quota_of(competition: Competition, team: Team, at: datetime | None = None, late: bool | None = None) -> Quota:
     late = competition.has_ended if late is None else late
+    return quota_after(competition, uses_of([team], late=late), team.extra_submissions, at or timezone.now(), late=late)
+
+
+def uses_of(teams: Collection[Team], *, late: bool) -> list[Use]:
     counted = Submission.objects.filter(COUNTED, team__in=teams, kind=Kind.LATE if late else Kind.ENTRY)
-    sent = list(counted.order_by("received_at").values_list("received_at", "uses_grant"))
-    times = [moment for moment, uses_grant in sent if not uses_grant]
+    return list(map(Use._make, counted.order_by().values_list("team", "received_at", "uses_grant")))
+
+
+def quota_after(competition: Competition, uses: Collection[Use], granted: int, at: datetime, *, late: bool) -> Quota:
+    times = sorted(use.received_at for use in uses if not use.of_grant)
     midnight, next_midnight = day_around(competition, at)
     today = sum(midnight <= moment < next_midnight for moment in times)
     if late:
@@ -76,7 +89,7 @@ def quota_of(competition: Competition, *teams: Team, at: datetime | None = None,
         limits.append(Limit("hourly", allowed, len(recent), before_close(frees_a_slot)))
     if competition.total_limit:
         limits.append(Limit("total", competition.total_limit, len(times), None))
-    granted, spent = sum(team.extra_submissions for team in teams), len(sent) - len(times)
+    spent = len(uses) - len(times)
     return Quota(limits, max(0, granted - spent), today, len(times))
 
 

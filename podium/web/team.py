@@ -36,7 +36,7 @@ def team_page(request: HttpRequest, viewer: Viewer) -> HttpResponse:
         bound=departures.has_submitted(team),
         form=TeamForm(initial=vars(team)),
         invite_link=absolute_url(request, reverse("team_link", args=[slug, team.invite_code])),
-        invitations=[(it, merges.effect_of_invitation(it)) for it in merges.invitations_for(viewer)],
+        invitations=merges.effects_of_invitations(viewer.competition, merges.invitations_for(viewer)).items(),
         page=paginate(request, teams.teams_looking(viewer).exclude(pk=team.pk), 20),
     )
 

@@ -1,7 +1,4 @@
-"""A page with longer lists takes no more queries.
-
-Open invitations are the exception: the team page works out the merge that each of them proposes.
-"""
+"""A page with longer lists takes no more queries."""
 
 import pytest
 from django.db import connection
@@ -15,7 +12,7 @@ from leaderboard import reveal
 from leaderboard.analysis.models import Analysis
 from leaderboard.analysis.work import work_on
 from podium.page_cache import rendered_pages
-from submissions import event_tracks, intake
+from submissions import event_tracks, intake, merges
 from tests.builders import make_competition, make_user, predictions, run_workers, submit, upload, viewer_for
 
 pytestmark = pytest.mark.django_db
@@ -47,6 +44,8 @@ def add_one_of_everything(host, ada, event, topic, score):
     apply(host)
     rival = admit(host)
     teams.update_team(rival, looking=True)
+    merges.invite(rival, ada.user.username)
+    merges.invite(ada, admit(host).user.username)
     for viewer in (rival, ada):
         submit(viewer, score, score)
     intake.submit_trial(host, upload(predictions(score, score)), benchmark=f"Baseline {score}")

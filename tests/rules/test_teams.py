@@ -5,6 +5,7 @@ from django.utils import timezone
 from competitions import joining, teams
 from competitions.models import Team
 from submissions import departures, grading, merges, picks, quota, rulings
+from submissions.merge_terms import Effect
 from tests.builders import join, make_competition, make_user, submit
 from tests.rules.steps import DAY, HOUR, actions, again, board, merge, refused, shown, stored_files
 
@@ -31,13 +32,30 @@ def test_a_merge_carries_history_picks_quota_and_grants_as_announced(host):
         picks.set_pick(viewer, entry.pk, True)
     rulings.grant_submissions(host, bob.team_id, 1)
     invitation = merges.invite(ann, "bob")
-    effect = merges.effect_of_invitation(invitation)
-    assert effect == merges.effect_of_inviting(ann, "bob") == merges.Effect("ann", "bob", 2, 3, 5, 3, 2, 1, "")
+    effect = merges.effects_of_invitations(host.competition, [invitation])[invitation]
+    assert effect == merges.effect_of_inviting(ann, "bob") == Effect("ann", "bob", 2, 3, 5, 3, 2, 1, "")
     merged = merges.accept_invitation(bob, invitation.pk)
     assert quota.quota_of(host.competition, merged).left == 3
     assert [shown(bob, entry).final for entry in entries] == [False, True, True]
     assert (board(host), board(host, "private")) == ([("ann", 1)], [("ann", 6)])
     assert actions(host)[1] == "merge"
+
+
+def test_each_open_invitation_shows_its_own_merge(host):
+    ann, bob, cy, dee = (join(host, name) for name in ("ann", "bob", "cy", "dee"))
+    for viewer in (ann, bob, bob, *[cy] * 5):
+        submit(viewer)
+    picks.set_pick(bob, submit(bob).pk, True)
+    for captain, invitee in ((ann, "bob"), (dee, "ann"), (ann, make_user("newcomer").username)):
+        merges.invite(captain, invitee)
+    cy.team().invitations.create(invitee=ann.user)  # As if sent before these submissions.
+    effects = merges.effects_of_invitations(host.competition, merges.invitations_for(ann))
+    assert list(effects.values())[:3] == [
+        Effect("ann", "bob", 2, 4, 5, 1, 1, 0, ""),
+        Effect("dee", "ann", 2, 1, 5, 4, 0, 0, ""),
+        Effect("ann", "", 2, 1, 5, 4, 0, 0, ""),
+    ]
+    assert "Together you have made 6" in list(effects.values())[3].obstacle
 
 
 def test_a_pending_upload_follows_its_team_into_a_merge(host):

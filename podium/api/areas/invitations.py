@@ -13,8 +13,9 @@ from podium.api.inputs import Input, Moment
 from podium.api.paging import page_of
 from podium.api.replies import reply_from
 from submissions import merges
+from submissions.merge_terms import Effect
 
-MergeEffect = reply_from(merges.Effect, "MergeEffect")
+MergeEffect = reply_from(Effect, "MergeEffect")
 
 
 class Invitee(Input):
@@ -56,7 +57,7 @@ class OneInvitation(Endpoint):
         invitation = merges.invitations_for(self.viewer).filter(pk=id).first()
         if invitation is None:
             raise not_found()
-        return merges.effect_of_invitation(invitation)
+        return merges.effects_of_invitations(self.viewer.competition, [invitation])[invitation]
 
     @operation("Decline or withdraw an invitation")
     def delete(self, id: int) -> None:
