@@ -1,23 +1,32 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db import transaction
+from django.db import connection, transaction
 
 from accounts.refusals import not_found
 from competitions.models import Competition, Event
 
+# How long a lock's holder may say nothing to PostgreSQL before it counts as gone, as after a power cut on its host.
+# The server would otherwise keep the lock for hours. Work on all of a large competition needs the longer limit.
+BRIEF_SILENCE_SECONDS = 10
+LONGEST_SILENCE_SECONDS = 300
+
 
 @contextmanager
-def locked(competition: Competition) -> Iterator[None]:
+def locked(competition: Competition, *, brief: bool = False) -> Iterator[None]:
     """Run a short transaction that has the competition to itself, with `competition` brought up to date.
 
     Every change to a competition, its teams or its results takes this one lock, so no two can interleave.
     SQLite ignores the row lock; there, an IMMEDIATE transaction does the same job.
     If the transaction fails, `competition` is rolled back with it: the page that shows the refusal reads it.
+    `brief` is for the frequent work on one submission, which is what a host is most likely to fail in.
     """
+    # The limit lasts as long as the outermost transaction, which may do more than this.
+    silence = BRIEF_SILENCE_SECONDS if brief and not connection.in_atomic_block else LONGEST_SILENCE_SECONDS
     stored = {}
     try:
         with transaction.atomic():
+            _limit_silence(silence)
             try:
                 competition.refresh_from_db(from_queryset=Competition.objects.select_for_update(no_key=True))
             except Competition.DoesNotExist:
@@ -47,5 +56,12 @@ def locked_event(competition: Competition, joining: Event | None = None) -> Iter
 
 def lock_tracks(event_id: int) -> None:
     """Lock an event, so that it gains and loses no track, and then its tracks in id order."""
+    _limit_silence(LONGEST_SILENCE_SECONDS)
     list(Event.objects.filter(pk=event_id).select_for_update(no_key=True).values_list("id"))
     list(Competition.objects.filter(event_id=event_id).select_for_update(no_key=True).order_by("id").values_list("id"))
+
+
+def _limit_silence(seconds: int) -> None:
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute("SET LOCAL idle_in_transaction_session_timeout = %s", [f"{seconds}s"])

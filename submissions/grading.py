@@ -34,7 +34,7 @@ def grade(submission_id: int) -> None:
             if result is None:
                 held.update(**waiting())
                 return
-            with locked(competition):
+            with locked(competition, brief=True):
                 if competition.solution_id != version.pk:
                     continue  # A rescore switched versions meanwhile.
                 if held.update(**DONE):

@@ -89,7 +89,11 @@ def submit(
     )
     arrival = Arrival.objects.filter(pk=noted.pk)
     try:
-        with renewed(arrival, ARRIVAL_LEASE), storing(viewer.competition, upload) as stored, locked(viewer.competition):
+        with (
+            renewed(arrival, ARRIVAL_LEASE),
+            storing(viewer.competition, upload) as stored,
+            locked(viewer.competition, brief=True),
+        ):
             submission = _submit_stored(
                 viewer,
                 stored,

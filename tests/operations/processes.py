@@ -5,6 +5,8 @@ import signal
 import subprocess
 from contextlib import contextmanager
 
+from tests.services import wait_for
+
 
 def _running():
     listing = subprocess.run(["ps", "-Aww", "-o", "pid=,ppid=,stat=,args="], capture_output=True, text=True, check=True)
@@ -20,13 +22,17 @@ def descendants(site, doing=""):
     return [pid for pid, command in family[1:] if doing in command]
 
 
+def stalled_worker(site):
+    return wait_for(lambda: int((site.data_dir / "stalled").read_text()), ignoring=[FileNotFoundError, ValueError])
+
+
 def alive(pids):
     return set(pids) & {pid for pid, _, _ in _running()}
 
 
 @contextmanager
 def paused(pids):
-    """Pause them only while they are idle, or one may be holding a competition's lock."""
+    """Pause them only while they are idle, or one may be holding SQLite's lock."""
     for pid in pids:
         os.kill(pid, signal.SIGSTOP)
     try:

@@ -1,5 +1,6 @@
-"""Redis and PostgreSQL failing during a burst of uploads."""
+"""Redis, PostgreSQL and a cluster's hosts failing during a burst of uploads."""
 
+import os
 import signal
 import statistics
 import threading
@@ -11,8 +12,8 @@ import pytest
 import requests
 
 from tests.operations.contest import Contest
-from tests.operations.faults.traps import TRAPPED
-from tests.operations.processes import descendants, paused
+from tests.operations.faults.traps import FREEZES_ONCE, TRAPPED
+from tests.operations.processes import descendants, paused, stalled_worker
 from tests.services import Postgres, Redis, RunningSite, wait_for
 
 pytestmark = pytest.mark.slow
@@ -73,6 +74,20 @@ def test_postgresql_crashes_and_restarts(site, database):
         time.sleep(3)
         database.start()
     assert {reply.status_code for reply in replies} == {201, 503}
+    contest.assert_nothing_lost()
+
+
+def test_a_host_falls_silent_with_the_competitions_lock(site):
+    contest = Contest(site)
+    with contest.burst() as replies:
+        contest.upload(contest.teams[0], FREEZES_ONCE)
+        frozen = stalled_worker(site)
+        try:
+            contest.await_uploads()
+            wait_for(lambda: contest.board("public")[0][1] == FREEZES_ONCE or time.sleep(0.5))
+        finally:
+            os.kill(frozen, signal.SIGCONT)
+    assert {reply.status_code for reply in replies} == {201}
     contest.assert_nothing_lost()
 
 

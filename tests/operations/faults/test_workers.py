@@ -7,14 +7,10 @@ import pytest
 
 from tests.operations.contest import Contest
 from tests.operations.faults.traps import HANGS, KILLS, SLOW_TO_RESCORE, STALLS_ONCE, TRAPPED
-from tests.operations.processes import alive, descendants, paused
+from tests.operations.processes import alive, descendants, paused, stalled_worker
 from tests.services import wait_for
 
 pytestmark = pytest.mark.slow
-
-
-def stalled_worker(site):
-    return wait_for(lambda: int((site.data_dir / "stalled").read_text()), ignoring=[FileNotFoundError, ValueError])
 
 
 def test_worker_killed_mid_score(start_site):

@@ -9,7 +9,7 @@ from importlib import import_module
 from django.apps import AppConfig
 from django.conf import settings
 
-KILLS, HANGS, STALLS_ONCE, SLOW_TO_RESCORE = 101, 102, 103, 104
+KILLS, HANGS, STALLS_ONCE, SLOW_TO_RESCORE, FREEZES_ONCE = range(101, 106)
 TRAPPED = {"DJANGO_SETTINGS_MODULE": "tests.operations.faults.settings"}
 
 
@@ -31,7 +31,7 @@ class Traps(AppConfig):
 
     def ready(self):
         grading = import_module("submissions.grading")
-        local_path = grading.local_path
+        local_path, record = grading.local_path, grading._record
 
         @contextmanager
         def trapped_path(key):
@@ -39,4 +39,10 @@ class Traps(AppConfig):
                 spring(path)
                 yield path
 
-        grading.local_path = trapped_path
+        def trapped_record(submission, result):
+            record(submission, result)
+            if result.public == FREEZES_ONCE and submission.attempts == 1:
+                (settings.DATA_DIR / "stalled").write_text(str(os.getpid()))
+                os.kill(os.getpid(), signal.SIGSTOP)
+
+        grading.local_path, grading._record = trapped_path, trapped_record
