@@ -33,9 +33,9 @@ class Effect:
 class Terms:
     """For merges among these teams, read at once. A `guest` of None is a person who has not joined yet."""
 
-    def __init__(self, competition: Competition, teams: Iterable[Team | None]) -> None:
+    def __init__(self, competition: Competition, sides: Iterable[Team | None]) -> None:
         self._competition, self._now = competition, timezone.now()
-        teams = set(filter(None, teams))
+        teams = set(filter(None, sides))
         self._members = Counter(Membership.objects.filter(team__in=teams).values_list("team", flat=True))
         picks = Submission.objects.filter(IN_THE_RUNNING, team__in=teams, picked=True)
         self._picks = Counter(picks.values_list("team", flat=True))
