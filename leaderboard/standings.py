@@ -1,8 +1,9 @@
 """Keeping the standings equal to what the submissions say, in the transaction that changes them."""
 
 from collections.abc import Collection, Iterator
+from itertools import chain
 
-from django.db import connection
+from django.db.models.expressions import RawSQL
 from django.dispatch import receiver
 
 from competitions.locking import locked
@@ -12,6 +13,8 @@ from leaderboard.analysis.models import Extract
 from leaderboard.models import RANK_ORDER, Board, Standing
 from submissions.guard import release_scores
 from submissions.picks import Entry, entries_by_team, final_picks
+
+RANKS_AT_ONCE = 300
 
 
 @receiver(results_changed)
@@ -70,6 +73,9 @@ def _standings(competition: Competition, team_id: int, entries: list[Entry]) -> 
 def _store_ranks(competition: Competition) -> None:
     for board in Board:
         ordered = competition.standings.filter(board=board).order_by(*RANK_ORDER).values_list("pk", "final_rank")
-        moved = [(rank, pk) for rank, (pk, stored) in enumerate(ordered, 1) if rank != stored]
-        with connection.cursor() as cursor:  # Many times faster than bulk_update's CASE expression.
-            cursor.executemany("UPDATE leaderboard_standing SET final_rank = %s WHERE id = %s", moved)
+        moved = [(pk, rank) for rank, (pk, stored) in enumerate(ordered, 1) if rank != stored]
+        for start in range(0, len(moved), RANKS_AT_ONCE):
+            batch = moved[start : start + RANKS_AT_ONCE]
+            # What bulk_update does, many times as fast: that builds an expression for each row.
+            ranks = RawSQL(f"CASE id {'WHEN %s THEN %s ' * len(batch)}END", list(chain.from_iterable(batch)))
+            Standing.objects.filter(pk__in=[pk for pk, _ in batch]).update(final_rank=ranks)

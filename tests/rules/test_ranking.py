@@ -133,6 +133,15 @@ def test_staff_see_private_scores_only_on_a_logged_click(host):
     assert actions(host)[0] == "private_seen"
 
 
+def test_final_ranks_are_stored_across_batches(host, monkeypatch):
+    monkeypatch.setattr(standings, "RANKS_AT_ONCE", 2)
+    for number in range(5):
+        team(host, f"T{number}", (number, 10 - number))
+    finish(host)
+    stored = Standing.objects.order_by("board", "team__name").values_list("final_rank", flat=True)
+    assert list(stored) == [5, 4, 3, 2, 1, 1, 2, 3, 4, 5]
+
+
 def test_moves_medals_and_a_disqualification_after_the_reveal(host):
     viewers = [team(host, f"T{number}", (number, 10 - number))[0] for number in range(5)]
     finish(host)
