@@ -8,6 +8,7 @@ import shutil
 import tempfile
 import uuid
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,6 +16,7 @@ from pathlib import Path
 from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
+from django.core.files.uploadedfile import TemporaryUploadedFile
 
 from accounts.refusals import Refusal
 from competitions.models import Competition
@@ -65,16 +67,30 @@ class Stored:
 
 
 def store(competition: Competition, file: File) -> Stored:
+    if not isinstance(file, TemporaryUploadedFile):
+        size_and_checksum = _measure(file)
+        return Stored(_save(competition, file), *size_and_checksum)
+    # Saving is mostly a wait for the disk or the bucket, so an upload is hashed meanwhile, through a second handle.
+    file.flush()
+    with Path(file.temporary_file_path()).open("rb") as spooled, ThreadPoolExecutor(1) as helper:
+        measuring = helper.submit(_measure, File(spooled))
+        return Stored(_save(competition, file), *measuring.result())
+
+
+def _measure(file: File) -> tuple[int, str]:
     checksum, size = hashlib.sha256(), 0
-    for chunk in file.chunks():
+    for chunk in file.chunks(1 << 20):
         checksum.update(chunk)
         size += len(chunk)
+    return size, checksum.hexdigest()
+
+
+def _save(competition: Competition, file: File) -> str:
     try:
-        key = default_storage.save(f"{competition.uid}/{uuid.uuid4().hex}", file)
+        return default_storage.save(f"{competition.uid}/{uuid.uuid4().hex}", file)
     except OSError as error:
         logger.error("Could not store a file: %s", error)
         raise no_room() from error
-    return Stored(key, size, checksum.hexdigest())
 
 
 @contextmanager

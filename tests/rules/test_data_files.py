@@ -1,10 +1,12 @@
 import hashlib
 import io
+import random
 import zipfile
 
 import pytest
+from django.core.files.uploadedfile import TemporaryUploadedFile
 
-from competitions import archives, data_files, lifecycle
+from competitions import archives, data_files, lifecycle, storage
 from podium.downloads import send_stored
 from submissions import corrections
 from tests.builders import join, make_competition, predictions, submit, upload
@@ -28,6 +30,17 @@ def test_a_file_has_a_safe_name_a_size_a_checksum_and_a_preview(host):
     file = data_files.add_file(host, upload("a;b\n1;2\n", "my train?.csv"))
     assert (file.name, file.size, file.sha256) == ("my_train_.csv", 8, hashlib.sha256(b"a;b\n1;2\n").hexdigest())
     assert file.preview == {"header": ["a", "b"], "rows": [["1", "2"]], "columns": 2}
+
+
+@pytest.mark.parametrize("size", [0, 7, 3_000_001])
+def test_a_spooled_upload_is_stored_whole_with_its_checksum(host, size):
+    content = random.Random(size).randbytes(size)
+    with TemporaryUploadedFile("spooled.bin", None, size, None) as spooled:
+        spooled.write(content)
+        stored = storage.store(host.competition, spooled)
+    assert (stored.size, stored.sha256) == (size, hashlib.sha256(content).hexdigest())
+    with storage.local_path(stored.key) as path:
+        assert path.read_bytes() == content
 
 
 def test_a_file_with_the_targets_is_published_only_when_confirmed():
