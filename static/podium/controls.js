@@ -14,10 +14,14 @@
   const zoneField = document.querySelector("form[data-guess-zone] select[name=time_zone]");
   const ownZone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   if (zoneField && [...zoneField.options].some((option) => option.value === ownZone)) {
+    const HOUR = 3600000;
+    const offset = (moment) => new Date(moment).getTimezoneOffset() * 60000;
     zoneField.value = ownZone;
     for (const input of zoneField.form.querySelectorAll("[type=datetime-local]")) {
-      const moment = new Date(`${input.defaultValue}Z`);
-      if (input.defaultValue) input.value = new Date(moment - moment.getTimezoneOffset() * 60000).toISOString().slice(0, 16);
+      let moment = Date.parse(`${input.defaultValue}Z`);
+      // When the clocks go back an hour comes twice, and the form refuses a time in it.
+      if (offset(moment - HOUR) < offset(moment + HOUR)) moment -= 2 * HOUR;
+      if (input.defaultValue) input.value = new Date(moment - offset(moment)).toISOString().slice(0, 16);
     }
   }
 
