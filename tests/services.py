@@ -22,6 +22,7 @@ import redis
 CHECKOUT = Path(__file__).resolve().parents[1]
 SITE_VARIABLES = ("PODIUM_", "DATABASE_URL", "REDIS_URL", "EMAIL_URL", "CELERY_", "AWS_")
 PODIUM = (sys.executable, str(CHECKOUT / "manage.py"))
+_ports_given = set()
 
 
 def missing(reason):
@@ -35,8 +36,13 @@ def find_program(name, hint, *folders):
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """Never the same one twice: its server may not have taken it yet."""
+    while True:
+        with socket.create_server(("127.0.0.1", 0)) as listener:
+            port = listener.getsockname()[1]
+        if port not in _ports_given:
+            _ports_given.add(port)
+            return port
 
 
 def wait_for(condition, seconds=60, ignoring=()):

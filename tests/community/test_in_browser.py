@@ -8,9 +8,18 @@ from tests.browser.conftest import visit  # noqa: F401
 from tests.browser.people import text_file
 from tests.builders import submit
 from tests.community.scenes import appoint, finish
+from tests.services import wait_for
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
+# The announcement bar sets its timer anew once it has taken in a reply.
+NOTE_BAR_TIMER = """() => {
+    const plain = setTimeout;
+    window.setTimeout = (...call) => {
+        window.barTimerSet ||= new Error().stack.includes("announcements.js");
+        return plain(...call);
+    };
+}"""
 SET_HIDDEN = """hidden => {
     Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
     document.dispatchEvent(new Event("visibilitychange"));
@@ -86,11 +95,13 @@ def test_an_open_board_brings_announcements_without_polling_for_them(browse, hos
     page, polls = browse(ada, "leaderboard/", fake_clock=True).page, []
     page.clock.pause_at(datetime.now(UTC) + timedelta(seconds=30))
     page.reload()
+    page.evaluate(NOTE_BAR_TIMER)
 
     def await_poll(address, milliseconds):
+        page.evaluate("barTimerSet = false")
         with page.expect_response(address):
             page.clock.run_for(milliseconds)
-        page.wait_for_timeout(300)  # For the page to take in the reply.
+        wait_for(lambda: page.evaluate("barTimerSet"))
 
     await_poll("**/latest/", 4000)
     page.on("request", lambda request: request.url.endswith("/latest/") and polls.append(request))

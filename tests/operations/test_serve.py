@@ -55,13 +55,14 @@ def test_a_taken_port_is_named():
 def test_children_are_replaced_and_never_left_behind(start_site):
     # A shell's background job ignores Ctrl-C, and the site would inherit that.
     signal.signal(signal.SIGINT, signal.default_int_handler)
-    site = start_site()
+    site = start_site(PODIUM_WEB_PROCESSES=2)
     assert requests.get(site.setup_link).ok
+    wait_for(lambda: len(descendants(site, "cli web")) == 1 + 2)  # The first one answers before the last is forked.
     first = descendants(site)
     for command in ("web", "worker scoring", "worker slow", "beat"):
         os.kill(descendants(site, f"cli {command}")[0], signal.SIGKILL)
     site.run("doctor", "--wait", 60)
-    assert len(descendants(site)) == len(first)
+    wait_for(lambda: len(descendants(site)) == len(first), 10)
     assert len(alive(first)) == 1  # The other scoring worker.
 
     for how in (signal.SIGINT, signal.SIGTERM, signal.SIGKILL):
