@@ -1,6 +1,6 @@
 """Submissions as a viewer may see them. Pages, the API and exports all render these."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -10,7 +10,7 @@ from competitions.viewer import Viewer
 from submissions import visibility
 from submissions.intake import check_cv_score
 from submissions.models import Kind, Status, Submission
-from submissions.picks import entries_by_team, final_picks
+from submissions.picks import final_pick_ids
 
 
 @dataclass(frozen=True)
@@ -48,14 +48,15 @@ class Shown:
 def show(viewer: Viewer, submissions: Iterable[Submission]) -> list[Shown]:
     """`submissions` come from `visibility.submissions_for`, or the viewer has just sent them."""
     submissions = list(submissions)
-    counting = _counting(viewer, {it.team_id for it in submissions if it.team_id and it.status == Status.SCORED})
+    scored_teams = {it.team_id for it in submissions if it.team_id and it.status == Status.SCORED}
+    counting = final_pick_ids(viewer.competition, scored_teams)
     return [_show(viewer, submission, submission.pk in counting) for submission in submissions]
 
 
 def show_all(viewer: Viewer) -> Iterator[Shown]:
     """Everyone's, oldest first, without holding them all in memory."""
     viewer.require_staff()
-    counting = _counting(viewer, None)
+    counting = final_pick_ids(viewer.competition)
     own_columns = (field.name for field in Submission._meta.concrete_fields)
     submissions = visibility.submissions_for(viewer).only(*own_columns, "team__name", "user__username")
     return (_show(viewer, it, it.pk in counting) for it in submissions.reverse().iterator())
@@ -73,11 +74,6 @@ def annotate(viewer: Viewer, submission_id: int, **values: Any) -> None:
     check_cv_score(submission.cv_score)
     check(submission)
     submission.save(update_fields=["description", "cv_score"])
-
-
-def _counting(viewer: Viewer, team_ids: Collection[int] | None) -> set[int]:
-    by_team = entries_by_team(viewer.competition, team_ids)
-    return {pick.id for entries in by_team.values() for pick in final_picks(viewer.competition, entries)}
 
 
 def _show(viewer: Viewer, submission: Submission, counts: bool) -> Shown:

@@ -52,11 +52,9 @@ def final_picks(competition: Competition, entries: list[Entry]) -> list[Entry]:
     return sorted(entries, key=lambda entry: not entry.picked)[: competition.final_picks]
 
 
-def final_pick_ids(competition: Competition, *team_ids: int) -> set[int]:
-    """The final picks of one team, or of several as if they had merged."""
-    entries = [entry for own in entries_by_team(competition, team_ids).values() for entry in own]
-    _sort_by_public(competition, entries)
-    return {entry.id for entry in final_picks(competition, entries)}
+def final_pick_ids(competition: Competition, team_ids: Collection[int] | None = None) -> set[int]:
+    by_team = entries_by_team(competition, team_ids)
+    return {pick.id for entries in by_team.values() for pick in final_picks(competition, entries)}
 
 
 def set_pick(viewer: Viewer, submission_id: int, picked: bool) -> None:
@@ -82,7 +80,7 @@ def drop_surplus_picks(team: Team) -> None:
     """
     picks, slots = team.submissions.filter(picked=True), team.competition.final_picks
     if picks.count() > slots:
-        scored, running = final_pick_ids(team.competition, team.pk), set(picks.filter(IN_THE_RUNNING))
+        scored, running = final_pick_ids(team.competition, [team.pk]), set(picks.filter(IN_THE_RUNNING))
         best_first = sorted(
             picks, key=lambda it: (it.pk not in scored, it not in running, it.status != Status.PENDING, it.pk)
         )
