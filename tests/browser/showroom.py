@@ -15,6 +15,7 @@ from leaderboard.analysis.work import work_on
 from leaderboard.reveal import reveal
 from submissions import event_tracks, intake, merges, rulings
 from tests.builders import join, make_competition, make_user, run_workers, submit, upload, viewer_for
+from tests.rules.steps import labelled
 
 UNBROKEN = "W" * 60
 # Best first: the leaders are named on most pages, so the widest names lead.
@@ -33,16 +34,12 @@ PROSE = (
 )
 ROWS = 300
 TRUTH = np.random.default_rng(0).gamma(4, 25, ROWS)
+# With a split of its own, since a generated one differs from run to run, and the ranks with it.
+SOLUTION = labelled(TRUTH.round(2), public=range(0, ROWS, 3))
 
 
 def table(values):
     return "id,y\n" + "".join(f"{row},{value:.2f}\n" for row, value in enumerate(values))
-
-
-def solution():
-    """With a split of its own, since a generated one differs from run to run, and the ranks with it."""
-    lines = (f"{row},{value:.2f},{'Private' if row % 3 else 'Public'}\n" for row, value in enumerate(TRUTH))
-    return "id,y,Usage\n" + "".join(lines)
 
 
 def build_showroom():
@@ -82,7 +79,7 @@ def _busy(admin, competitor, slug, title, crowd):
         "overview": PROSE,
         "rules": "No outside data.",
     }
-    host = make_competition(solution(), organizer=admin, slug=slug, daily_limit=20, **texts)
+    host = make_competition(SOLUTION, organizer=admin, slug=slug, daily_limit=20, **texts)
     header = ",".join(f"feature_{number}" for number in range(40))
     for name, first, label in (("train.csv", 1000, ",y"), ("test.csv", 0, "")):
         cells = random.integers(1000, size=(ROWS, 40 + bool(label)))
