@@ -30,12 +30,13 @@ def pytest_addoption(parser):
 
 
 def pytest_collection_modifyitems(config, items):
-    def uses_database(item):
+    def suits_database(item):
+        if config.getoption("database") == "sqlite":
+            return not item.get_closest_marker("postgresql")
         return item.get_closest_marker("django_db") or {"db", "transactional_db"} & set(item.fixturenames)
 
-    if config.getoption("database") == "postgresql":
-        config.hook.pytest_deselected(items=[item for item in items if not uses_database(item)])
-        items[:] = filter(uses_database, items)
+    config.hook.pytest_deselected(items=[item for item in items if not suits_database(item)])
+    items[:] = filter(suits_database, items)
 
 
 @pytest.fixture(scope="session")

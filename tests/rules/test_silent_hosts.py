@@ -6,12 +6,10 @@ from django.db import connection
 from competitions import lifecycle, locking
 from tests.builders import join, submit
 
-pytestmark = pytest.mark.django_db(transaction=True)
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.postgresql]
 
 
 def test_uploads_and_scores_give_up_their_lock_soon_and_other_work_in_the_end(host, monkeypatch):
-    if connection.vendor != "postgresql":
-        pytest.skip("SQLite has one host.")
     ann, limit_silence, limits = join(host), locking._limit_silence, []
 
     def limit_in_force():

@@ -8,7 +8,7 @@ import pytest
 import requests
 
 from tests.operations.contest import Contest, file_of
-from tests.services import RunningSite, wait_for
+from tests.services import RunningSite, missing, wait_for
 
 pytestmark = pytest.mark.slow
 
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.slow
 def small_disk(tmp_path):
     mount = subprocess.run(["sh", "-c", 'mount -t tmpfs -o size=80m tmpfs "$0"', tmp_path], capture_output=True)
     if mount.returncode:
-        pytest.skip("Mounting a small file system takes root on Linux.")
+        missing("Mounting a small file system takes root on Linux.")
     yield tmp_path
     subprocess.run(["umount", "--lazy", tmp_path], check=True)
 
